@@ -4,51 +4,73 @@ import "github.com/cluedb/cluedb/index/internal/simd"
 
 // approach fills the beam from the nearest cells, before a walk. It scans them until
 // the beam is full and at least this many nodes have passed the filter.
-func (w *walker) approach(nodes int) {
-	r, cells := w.graph.rows, &w.graph.cells
-	w.cellScores = cells.score(w.cellScores, &w.probe)
-	w.visited += cells.count()
-	for next, ok := cells.takeNearest(w.cellScores); ok && (nodes > 0 || !w.beam.full()); {
-		s := next
-		if next, ok = cells.takeNearest(w.cellScores); ok && nodes > s.to-s.from {
-			// The scan reads ahead by itself, once it is under way.
-			const lead = 2048
-			simd.Prefetch(r.codes[next.from*r.stride : min(next.from*r.stride+lead, next.to*r.stride)])
-			simd.Prefetch(r.scales[next.from:next.to])
+func (w *walker) approach(cellScores []float32, nodes int) {
+	cells := &w.graph.cells
+	for nodes > 0 || !w.beam.full() {
+		if w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, nodes); len(w.nearest) == 0 {
+			return
 		}
-		w.spans = append(w.spans, s)
-		w.seen.addRange(s.from, s.to)
-		w.estimates = resize(w.estimates, s.to-s.from)
-		simd.Scan(w.estimates, &w.probe.Query, r.codes[s.from*r.stride:], r.scales[s.from:])
-		w.visited += len(w.estimates)
-		nodes -= w.offerSpan(s)
+		w.graph.rows.prefetchSpan(cells.span(w.nearest[0]))
+		for i, cell := range w.nearest {
+			nodes -= w.offerSpan(cells.span(cell), cells.span(w.nearest[min(i+1, len(w.nearest)-1)]))
+		}
 	}
 }
 
-// offerSpan offers the beam the nodes that were just scanned, and returns how many
-// of them pass the filter.
-func (w *walker) offerSpan(s span) (passing int) {
-	const atOnce = 16
-	passing = len(w.estimates)
+// takeNearestCells appends the cells of the highest scores to dst, in order, and strikes
+// them out. It takes as many as hold this many nodes, and at least one.
+func (w *walker) takeNearestCells(dst []uint32, scores []float32, nodes int) []uint32 {
+	cells, ranking := &w.graph.cells, &w.cellRanking
+	for {
+		likely := 1 + max(nodes, 0)*cells.count()/w.graph.rows.Len()
+		ranking.reset(min(likely+1, simd.Peaks/2))
+		if ranking.insert(w.candidatesAbove(ranking.cutoff(scores), scores, 0)); ranking.list[0] == 0 {
+			return dst
+		}
+		for _, c := range ranking.candidates() {
+			dst, scores[c.node()] = append(dst, c.node()), struckOut
+			if nodes -= cells.span(c.node()).len(); nodes <= 0 {
+				return dst
+			}
+		}
+	}
+}
+
+// candidatesAbove returns the scores above floor, numbered from first.
+func (w *walker) candidatesAbove(floor float32, scores []float32, first int) []candidate {
+	w.places = simd.Above(resize(w.places, len(scores)), scores, floor)
+	w.newcomers = resize(w.newcomers, len(w.places))
+	for i, place := range w.places {
+		w.newcomers[i] = newCandidate(uint32(first)+place, scores[place])
+	}
+	return w.newcomers
+}
+
+// offerSpan offers the beam the nodes of s, and returns how many of them pass the
+// filter. It reads ahead into next.
+func (w *walker) offerSpan(s, next span) (passing int) {
+	r := w.graph.rows
+	w.spans, w.visited = append(w.spans, s), w.visited+s.len()
+	w.seen.addRange(s.from, s.to)
+	w.estimates, passing = resize(w.estimates, s.len()), s.len()
+	if next != s {
+		simd.Prefetch(r.scales[next.from:next.to])
+	}
+	simd.Scan(w.estimates, &w.probe.Query, r.codes[s.from*r.stride:], r.scales[s.from:], (next.from-s.to)*r.stride)
 	if w.filter.Only != nil {
-		for i, row := range w.graph.rows.rowAt[s.from:s.to] {
+		for i, row := range r.rowAt[s.from:s.to] {
 			if !w.filter.Only.Has(int(row)) {
 				w.estimates[i] = struckOut
 				passing--
 			}
 		}
 	}
-	w.newcomers = resize(w.newcomers, atOnce)
-	for i := 0; ; i += atOnce {
-		floor := w.beam.floor().estimate()
-		if i += simd.FirstAbove(w.estimates[min(i, len(w.estimates)):], floor); i >= len(w.estimates) {
-			return passing
-		}
-		n := 0
-		for j, estimate := range w.estimates[i:min(i+atOnce, len(w.estimates))] {
-			w.newcomers[n] = newCandidate(uint32(s.from+i+j), estimate)
-			n += oneIf(estimate > floor)
-		}
-		w.admit(w.newcomers[:n])
+	w.estimates = padded(w.estimates)
+	floor := w.beam.floor()
+	// Rows that are excepted could make a cutoff too high.
+	if !w.beam.full() && len(w.filter.Except) == 0 {
+		floor = max(floor, w.beam.cutoff(w.estimates))
 	}
+	w.admit(w.candidatesAbove(floor, w.estimates, s.from))
+	return passing
 }

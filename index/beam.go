@@ -15,6 +15,8 @@ const (
 
 	// Positive floats order as their bits do.
 	positiveShift = 3
+	// Estimates further apart than this still differ after the shift. Floors leave that room.
+	tie = 1e-6
 )
 
 func newCandidate(node uint32, estimate float32) candidate {
@@ -38,10 +40,15 @@ func (b *beam) reset(width int) {
 	clear(b.list)
 }
 
-// floor is what a newcomer must beat.
-func (b *beam) floor() candidate { return b.list[len(b.list)-1] }
+func (b *beam) last() candidate { return b.list[len(b.list)-1] }
 
-func (b *beam) full() bool { return b.floor() != 0 }
+func (b *beam) full() bool { return b.last() != 0 }
+
+// floor is what an estimate must exceed to have a chance.
+func (b *beam) floor() float32 { return b.last().estimate() - tie }
+
+// cutoff is a floor under as many of the estimates as the beam holds, and seldom many more.
+func (b *beam) cutoff(estimates []float32) float32 { return simd.Cutoff(estimates, len(b.list)) - tie }
 
 func (b *beam) candidates() []candidate {
 	n := len(b.list)

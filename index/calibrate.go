@@ -15,7 +15,7 @@ func (g *Graph) calibrate(ctx context.Context, rng *rand.Rand) error {
 	// A limit near the effort leaves the beam least to spare.
 	const limit, wantedPercent = 20, 96
 	trials := g.trials(rng)
-	truths, err := g.rows.ScanBatch(ctx, trials, limit, Filter{})
+	truths, err := g.rows.ScanBatch(ctx, trials, Query{Limit: limit})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"math"
+	"slices"
 
 	"github.com/cluedb/cluedb/index/internal/simd"
 )
@@ -18,15 +19,24 @@ type cells struct {
 // A span is a range of nodes.
 type span struct{ from, to int }
 
+func (s span) len() int { return s.to - s.from }
+
 func (c *cells) count() int { return len(c.starts) - 1 }
 
 // struckOut is a score that is never the highest.
 var struckOut = float32(math.Inf(-1))
 
+// padded fills scores up to a length that the kernels take.
+func padded(scores []float32) []float32 {
+	return append(scores, padding[:-len(scores)&(simd.Peaks-1)]...)
+}
+
+var padding = slices.Repeat([]float32{struckOut}, simd.Peaks)
+
 // pack makes the centres ready for scoring.
 func (c *cells) pack(dims int) {
 	n := len(c.centres) / dims
-	c.panel.Reset(ceilDiv(n, simd.Width)*simd.Width, dims)
+	c.panel.Reset(ceilDiv(n, simd.Peaks)*simd.Peaks, dims)
 	var p probe
 	for i := range n {
 		// A centre that is zero or damaged scores 0, which is merely a poor guide.
@@ -45,15 +55,7 @@ func (c *cells) score(scores []float32, p *probe) []float32 {
 	return scores
 }
 
-// takeNearest returns the cell of the highest score, which it strikes out.
-func (c *cells) takeNearest(scores []float32) (span, bool) {
-	i := highest(scores)
-	if i == len(scores) {
-		return span{}, false
-	}
-	scores[i] = struckOut
-	return span{int(c.starts[i]), int(c.starts[i+1])}, true
-}
+func (c *cells) span(cell uint32) span { return span{int(c.starts[cell]), int(c.starts[cell+1])} }
 
 // highest returns the index of the highest score, or len(scores) if all are struck out.
 func highest(scores []float32) int {

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -146,7 +147,7 @@ func TestScanBatchEqualsScan(t *testing.T) {
 	for _, filter := range []Filter{{}, randomFilter(rng, rows.Len(), 0.6), randomFilter(rng, rows.Len(), 0.001)} {
 		for _, count := range []int{1, 9, 150} {
 			limit := 1 + rng.IntN(20)
-			for i, got := range must(rows.ScanBatch(t.Context(), vectors[:count], limit, filter)) {
+			for i, got := range must(rows.ScanBatch(t.Context(), vectors[:count], Query{Limit: limit, Filter: filter})) {
 				want := must(rows.Scan(t.Context(), nil, Query{Vector: vectors[i], Limit: limit, Filter: filter})).Hits
 				if !slices.Equal(got, want) {
 					t.Fatalf("query %d of %d: got %v, want %v", i, count, got, want)
@@ -154,7 +155,28 @@ func TestScanBatchEqualsScan(t *testing.T) {
 			}
 		}
 	}
-	if _, err := rows.ScanBatch(t.Context(), vectors[n-1:n+1], 1, Filter{}); !errors.Is(err, ErrZeroVector) {
+	if _, err := rows.ScanBatch(t.Context(), vectors[n-1:n+1], Query{Limit: 1}); !errors.Is(err, ErrZeroVector) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSearchBatchEqualsSearch(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	n := sized(3000, 800)
+	g, queries := must(Build(t.Context(), rowsOf(t, clustered(1, n, 70)), nil)), clustered(2, 21, 70)
+	for _, filter := range []Filter{{}, {Except: randomFilter(rng, n, 0.9).Only}, randomFilter(rng, n, 0.01)} {
+		for _, effort := range []int{0, 3, 100, maxWidth + 1} {
+			q := Query{Limit: 1 + rng.IntN(20), Effort: effort, Filter: filter, Threads: rng.IntN(3)}
+			for i, got := range must(g.SearchBatch(t.Context(), queries, q)) {
+				q.Vector = queries[i]
+				if want := must(g.Search(t.Context(), nil, q)).Hits; !slices.Equal(got, want) {
+					t.Fatalf("query %d at effort %d: got %v, want %v", i, effort, got, want)
+				}
+			}
+		}
+	}
+	clear(queries[10])
+	if _, err := g.SearchBatch(t.Context(), queries, Query{Limit: 1}); !errors.Is(err, ErrZeroVector) || !strings.HasPrefix(err.Error(), "query 11:") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -174,7 +196,7 @@ func TestResultsAreTheSameEverywhere(t *testing.T) {
 	for _, v := range vectors[:50] {
 		fmt.Fprint(sum, must(g.Search(t.Context(), nil, Query{Vector: v, Limit: 10, Effort: 4})))
 	}
-	if got, want := sum.Sum32(), uint32(0xdb63491d); got != want {
+	if got, want := sum.Sum32(), uint32(0x1cf98c2b); got != want {
 		t.Errorf("got the checksum %#x, want %#x", got, want)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/cluedb/cluedb/index/internal/simd"
 )
 
 // Nodes join in batches. Each searches the graph as it stood before its batch, so
@@ -76,6 +78,9 @@ func (b *build) linkBothWays(ctx context.Context, batch []uint32, layer int, for
 	shares := uint32(min(len(b.linkers), 1+len(batch)/16))
 	return inParallel(ctx, int(shares), int(shares), 1, func(worker, share, _ int) {
 		for i, node := range batch {
+			for _, other := range chosen(min(i+1, len(batch)-1)) {
+				simd.Prefetch(b.graph.slots(other, layer))
+			}
 			for _, other := range chosen(i) {
 				if forwards && node%shares == uint32(share) {
 					b.linkers[worker].addLink(node, layer, other)

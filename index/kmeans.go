@@ -21,7 +21,7 @@ const (
 // returns the rows with their codes in order of cell.
 func partition(ctx context.Context, r *Rows, rng *rand.Rand) (*Rows, cells, error) {
 	nodes := r.appendNodes(nil, Filter{}, 0, r.Len())
-	count := min(ceilDiv(int(cellsPerRoot*math.Sqrt(float64(len(nodes))))+1, simd.Width)*simd.Width, ceilDiv(len(nodes), fewestInCell))
+	count := min(ceilDiv(int(cellsPerRoot*math.Sqrt(float64(len(nodes))))+1, simd.Peaks)*simd.Peaks, ceilDiv(len(nodes), fewestInCell))
 	sample := make([]uint32, min(len(nodes), samplePerCell*count))
 	for i, j := range rng.Perm(len(nodes))[:len(sample)] {
 		sample[i] = nodes[j]

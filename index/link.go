@@ -9,9 +9,12 @@ import (
 const (
 	// buildWidth is the paper's efConstruction. It can be low, as the cells start a
 	// walk where it would end.
-	buildWidth = 48
+	buildWidth = 32
 	// buildScan is how many nodes of the nearest cells a new node looks at.
-	buildScan = 400
+	buildScan = 1400
+	// buildFollow is how many of the nearest of those it then follows the links of.
+	// Walking further found little more.
+	buildFollow = 12
 	// A link hides a candidate only if it is nearer to it by this factor (as in
 	// Vamana). That keeps more of the short links, which are what the cells need.
 	leniency = 1.1
@@ -53,9 +56,14 @@ func (l *linker) chooseInBase(node uint32) []uint32 {
 	g := l.graph
 	l.aimAt(node)
 	l.start(buildWidth)
-	l.approach(buildScan)
+	l.cellScores = g.cells.score(l.cellScores, &l.probe)
+	l.approach(l.cellScores, buildScan)
 	l.find(g.links(node, 0))
-	l.walk(0)
+	nearest := l.beam.candidates()
+	for _, c := range nearest[:min(buildFollow, len(nearest))] {
+		l.find(g.slots(c.node(), 0))
+	}
+	l.offerNodes(l.trail)
 	others := slices.DeleteFunc(l.beam.candidates(), func(c candidate) bool { return c.node() == node })
 	links := l.choose(nil, others, Degree)
 	if g.topLayer(node) > 0 {
@@ -66,7 +74,8 @@ func (l *linker) chooseInBase(node uint32) []uint32 {
 	return links
 }
 
-// addLink links node to other, and thins its list if that overflows.
+// addLink links node to other, and thins its list if that overflows. Thinning leaves
+// room, so that it is seldom needed again.
 func (l *linker) addLink(node uint32, layer int, other uint32) {
 	g := l.graph
 	links := g.links(node, layer)
@@ -78,7 +87,7 @@ func (l *linker) addLink(node uint32, layer int, other uint32) {
 		return
 	}
 	l.chosen = append(append(l.chosen[:0], links...), other)
-	g.setLinks(node, layer, l.choose(nil, l.rank(node, l.chosen), cap(links)))
+	g.setLinks(node, layer, l.choose(nil, l.rank(node, l.chosen), cap(links)*3/4))
 }
 
 // rank returns others as candidates, nearest to node first.

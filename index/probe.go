@@ -21,35 +21,13 @@ func (p *probe) set(v []float32, dims int) error {
 	case length == 0:
 		return ErrZeroVector
 	}
-	// Padding makes the values come in pairs.
 	stride := codeStride(dims)
 	unit, codes := resize(p.unit, stride), resize(p.Codes, stride)
-	clear(unit[dims:])
-	perLength := 1 / length
-	for i, x := range v {
-		unit[i] = float32(float64(x) * perLength)
-	}
-	var peakBits uint32 // Magnitudes order as their bits do, and integers compare faster.
-	for i := 1; i < len(unit); i += 2 {
-		peakBits = max(peakBits, math.Float32bits(magnitude(unit[i-1])+magnitude(unit[i])))
-	}
+	clear(unit[copy(unit, v):])
 	// Rounding can add one to a pair.
-	step := math.Float32frombits(peakBits) / (simd.PairLimit - 1)
-	perStep, sum := 1/step, int32(0)
-	for i, x := range unit {
-		code := round(x * perStep)
-		codes[i], sum = int8(code), sum+code
-	}
-	p.Query, p.unit = simd.Query{Codes: codes, Sum: sum, Mul: step}, unit[:dims]
+	step := simd.Stretch(unit, 1/length) / (simd.PairLimit - 1)
+	p.Query, p.unit = simd.Query{Codes: codes, Sum: simd.Round(codes, unit, 1/step), Mul: step}, unit[:dims]
 	return nil
-}
-
-func magnitude(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
-// round adds so large a number that only the whole part of x is left in the sum's low bits.
-func round(x float32) int32 {
-	const large = 3 << 22
-	return int32(math.Float32bits(float32(x)+large) - math.Float32bits(large))
 }
 
 // A tolerance says that an estimate is within perScale × the row's scale + own of

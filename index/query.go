@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -14,9 +15,14 @@ type Query struct {
 	// slowly. Zero picks one that found over 95% of the nearest rows in
 	// trials when the graph was built.
 	Effort int
-	// Threads caps the threads of a scan. Zero means all.
+	// Threads caps the threads of a scan or a batch. Zero means all.
 	Threads int
 }
+
+func (q Query) threads() int { return max(1, cmp.Or(q.Threads, allThreads())) }
+
+// inQuery says which of a batch's queries is at fault.
+func inQuery(i int, err error) error { return fmt.Errorf("query %d: %w", i+1, err) }
 
 // A Hit is a row and its cosine to the query.
 type Hit struct {

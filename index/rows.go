@@ -138,6 +138,12 @@ func (r *Rows) prefetchVector(row uint32) {
 	simd.Prefetch(r.vector(int(row)))
 }
 
+// prefetchSpan starts loading what a scan reads before it is under way.
+func (r *Rows) prefetchSpan(s span) {
+	simd.Prefetch(r.codes[s.from*r.stride : min(s.from*r.stride+simd.Lookahead, s.to*r.stride)])
+	simd.Prefetch(r.scales[s.from:s.to])
+}
+
 // appendNodes appends the nodes of the rows from from to to that pass a filter and
 // are not zero.
 func (r *Rows) appendNodes(nodes []uint32, filter Filter, from, to int) []uint32 {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -91,7 +90,7 @@ func (s *scan) release() {
 
 func (r *Rows) scanThreads(q Query) int {
 	if worthwhile := len(r.codes) / bytesPerThread; worthwhile > 1 {
-		return max(1, min(worthwhile, cmp.Or(q.Threads, allThreads())))
+		return min(worthwhile, q.threads())
 	}
 	return 1
 }
@@ -118,7 +117,7 @@ func (s *scan) scanBlock(w *scanWorker, from, to int) {
 		simd.PrefetchRows(r.codes, r.scales, nodes, r.stride)
 		simd.Gather(scores, p.Codes, r.codes, r.scales, nodes, p.Mul, p.Add)
 	} else {
-		simd.Scan(scores, &p.Query, r.codes[from*r.stride:], r.scales[from:])
+		simd.Scan(scores, &p.Query, r.codes[from*r.stride:], r.scales[from:], 0)
 	}
 	w.visited += len(scores)
 	for i := 0; ; i++ {

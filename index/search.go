@@ -10,10 +10,6 @@ import (
 
 const (
 	defaultEffort = 40
-	// From this effort on, a search also comes down through the upper layers. That
-	// can reach a neighbourhood whose cell looks far, but a narrow search gains less
-	// by it than by one more cell.
-	effortToDescend = 32
 	// The beam's insertions take time in proportion to its width, so past this
 	// a scan is faster.
 	maxWidth = 1 << 13
@@ -22,6 +18,7 @@ const (
 type search struct {
 	walker
 	best best
+	tile tile
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -30,7 +27,7 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // them to dst. It returns q.Limit rows whenever that many pass the filter.
 func (g *Graph) Search(ctx context.Context, dst []Hit, q Query) (Result, error) {
 	defer runtime.KeepAlive(g)
-	if g.entry == noEntry || q.Limit <= 0 || g.width(q) > maxWidth || ctx.Err() != nil {
+	if !g.canWalk(q) || ctx.Err() != nil {
 		return g.rows.Scan(ctx, dst, q)
 	}
 	s := searches.Get().(*search)
@@ -38,14 +35,28 @@ func (g *Graph) Search(ctx context.Context, dst []Hit, q Query) (Result, error) 
 	if err := s.probe.set(q.Vector, g.rows.dims); err != nil {
 		return Result{}, err
 	}
-	s.graph, s.filter, s.visited = g, q.Filter, 0
+	s.cellScores = g.cells.score(s.cellScores, &s.probe)
+	hits := s.run(g, dst, q, s.cellScores)
+	return Result{Hits: hits, Visited: s.visited}, nil
+}
+
+func (g *Graph) canWalk(q Query) bool {
+	return g.entry != noEntry && q.Limit > 0 && g.width(q) <= maxWidth
+}
+
+// run appends the hits for the probe to dst. It spoils the probe's scores for the cells.
+func (s *search) run(g *Graph, dst []Hit, q Query, cellScores []float32) []Hit {
+	s.graph, s.filter, s.visited = g, q.Filter, g.cells.count()
 	s.start(g.width(q))
-	if s.approach(g.nodesToScan(q)); g.effort(q) >= effortToDescend {
+	s.approach(cellScores, g.nodesToScan(q))
+	// Coming down through the upper layers can reach a neighbourhood whose cell looks
+	// far, but a narrow search gains less by it than by one more cell.
+	if g.effort(q) >= defaultEffort {
 		s.find([]uint32{s.descend(0)})
 	}
 	s.walk(0)
 	s.rescore(q.Limit)
-	return Result{Hits: s.best.drain(dst), Visited: s.visited}, nil
+	return s.best.drain(dst)
 }
 
 // release lets go of the graph, which the pool would otherwise keep in memory.
@@ -85,10 +96,14 @@ func (g *Graph) effort(q Query) int {
 }
 
 // width leaves the beam room for a row that the codes put just behind the last.
-func (g *Graph) width(q Query) int { return max(g.effort(q), min(q.Limit, maxWidth)+1) }
+func (g *Graph) width(q Query) int {
+	return max(g.effort(q), min(q.Limit, maxWidth)+1)
+}
 
 // nodesToScan is half a cell for each unit of effort.
-func (g *Graph) nodesToScan(q Query) int { return g.effort(q) * g.rows.Len() / (2 * g.cells.count()) }
+func (g *Graph) nodesToScan(q Query) int {
+	return g.effort(q) * g.rows.Len() / (2 * g.cells.count())
+}
 
 // Cheaper estimates whether [Graph.Search] would answer q so much faster than a
 // scan that it is worth the rows that it may miss. passing is the number of rows

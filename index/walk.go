@@ -1,6 +1,11 @@
 package index
 
-import "github.com/cluedb/cluedb/index/internal/simd"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/cluedb/cluedb/index/internal/simd"
+)
 
 // A walker holds the memory for one walk at a time.
 type walker struct {
@@ -16,6 +21,8 @@ type walker struct {
 	visited int
 
 	cellScores, estimates []float32
+	cellRanking           beam
+	nearest, places       []uint32
 	newcomers             []candidate
 }
 
@@ -59,14 +66,12 @@ func oneIf(condition bool) int {
 	return 0
 }
 
+// admit offers the beam those of the newcomers that pass the filter.
 func (w *walker) admit(newcomers []candidate) {
 	if !w.filter.passesAll() {
-		n := 0
-		for _, c := range newcomers {
-			newcomers[n] = c
-			n += oneIf(w.filter.Passes(int(w.graph.rows.rowAt[c.node()])))
-		}
-		newcomers = newcomers[:n]
+		newcomers = slices.DeleteFunc(newcomers, func(c candidate) bool {
+			return !w.filter.Passes(int(w.graph.rows.rowAt[c.node()]))
+		})
 	}
 	w.beam.insert(newcomers)
 }
@@ -74,7 +79,7 @@ func (w *walker) admit(newcomers []candidate) {
 // walk follows the links of the beam's nodes in a layer until none is left. Nodes
 // are scored a step after they are found, so that fetching them overlaps other work.
 func (w *walker) walk(layer int) {
-	const nodesPerStep = 2
+	const nodesPerStep = 8
 	g := w.graph
 	if layer == 0 {
 		for _, c := range w.beam.candidates() {
@@ -98,34 +103,30 @@ func (w *walker) walk(layer int) {
 	}
 }
 
-// find adds to the trail those of the nodes that it has not seen.
+// find adds to the trail those of at most 64 nodes that it has not seen.
 func (w *walker) find(nodes []uint32) {
-	n, seen := len(w.trail), w.seen
-	w.trail = append(w.trail, nodes...)
-	fresh, count := w.trail[n:], uint64(0)
-	for _, node := range nodes {
-		fresh[count] = node
-		count += ^seen[node/64] >> (node % 64) & 1
+	n, seen, unseen := len(w.trail), w.seen, uint64(0)
+	for _, node := range slices.Backward(nodes) {
+		unseen += unseen + uint64(oneIf(seen[node/64]&(1<<(node%64)) == 0))
 	}
-	fresh, w.trail = fresh[:count], w.trail[:n+int(count)]
-	for _, node := range fresh {
+	for ; unseen != 0; unseen &= unseen - 1 {
+		node := nodes[bits.TrailingZeros64(unseen)]
 		seen.Add(int(node))
+		w.trail = append(w.trail, node)
 	}
 	r := w.graph.rows
-	simd.PrefetchRows(r.codes, r.scales, fresh, r.stride)
+	simd.PrefetchRows(r.codes, r.scales, w.trail[n:], r.stride)
 }
 
 func (w *walker) offerNodes(nodes []uint32) {
-	w.newcomers = resize(w.newcomers, len(nodes))
-	floor, n := w.beam.floor(), 0
-	for i, estimate := range w.estimate(nodes) {
-		w.newcomers[n] = newCandidate(nodes[i], estimate)
-		n += oneIf(w.newcomers[n] > floor)
+	w.estimates = padded(w.estimate(nodes))
+	w.places = simd.Above(resize(w.places, len(w.estimates)), w.estimates, w.beam.floor())
+	w.newcomers = resize(w.newcomers, len(w.places))
+	for i, place := range w.places {
+		w.newcomers[i] = newCandidate(nodes[place], w.estimates[place])
+		simd.Prefetch(w.graph.slots(nodes[place], 0))
 	}
-	for _, c := range w.newcomers[:n] {
-		simd.Prefetch(w.graph.slots(c.node(), 0))
-	}
-	w.admit(w.newcomers[:n])
+	w.admit(w.newcomers)
 }
 
 func (w *walker) estimate(nodes []uint32) []float32 {

@@ -51,7 +51,7 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 			panel.Reset(n, stride)
 			panel.Set(n-1, q)
 			crossed := panel.Cross(new(Scratch), codes, scales, ids, stride)[n-1]
-			Scan(out, q, codes, scales)
+			Scan(out, q, codes, scales, 1<<40)
 			scanned := out[n-1]
 			Gather(out, q.Codes, codes, scales, ids, 1, 0)
 			if want := float32(stride); crossed != want || scanned != want || out[n-1] != want {
@@ -64,6 +64,11 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 			if panel.Sweep(out, q.Codes, 1); Max(out) != float32(stride) {
 				t.Fatalf("%d × %d: got %v", n, stride, out)
 			}
+		}
+		values := last(fences[0], (1+n%8)*Peaks, float32(1))
+		if Stretch(values, 1) != 2 || Round(last(fences[1], len(values), int8(0)), values, 1) != int32(len(values)) ||
+			Cutoff(values, 3) != 1 || len(Above(last(fences[1], len(values), uint32(0)), values, 0)) != len(values) {
+			t.Fatalf("%d ones are miscounted", len(values))
 		}
 		list := last(fences[0], 4*n, uint64(0))
 		if Insert(list, last(fences[1], n, uint64(1<<62))); list[n-1] != 1<<62 || list[n] != 0 {

@@ -2,8 +2,21 @@
 
 package simd
 
+// setBits lists the places of the bits of each byte, for aboveFast.
+var setBits = func() (table [256][8]byte) { //nolint:unused // The assembly reads it.
+	for mask := range table {
+		places := table[mask][:0]
+		for bit := range byte(8) {
+			if mask>>bit&1 != 0 {
+				places = append(places, bit)
+			}
+		}
+	}
+	return table
+}()
+
 //go:noescape
-func scanFast(out []float32, query, codes []int8, scales []float32, mul, add float32, sum int32)
+func scanFast(out []float32, query, codes []int8, scales []float32, gap int, mul, add float32, sum int32)
 
 //go:noescape
 func gatherFast(out []float32, query, codes []int8, scales []float32, ids []uint32, mul, add float32)
@@ -18,6 +31,20 @@ func sweepFast(out []float32, panel []int8, blocks []terms, row []int8, scale fl
 
 //go:noescape
 func dotFast(a, b []float32) float32
+
+//go:noescape
+func stretchFast(values []float32, factor float64) float32
+
+//go:noescape
+func roundFast(codes []int8, values []float32, factor float32) int32
+
+//go:noescape
+func aboveFast(places []uint32, values []float32, floor float32) int
+
+// cutoffFast may use peaks as it likes.
+//
+//go:noescape
+func cutoffFast(values []float32, peaks *[Peaks]float32, n int32) float32
 
 // skipBelowFast returns how many values it is sure are not above floor.
 //

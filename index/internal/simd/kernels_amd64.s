@@ -4,9 +4,258 @@
 
 #include "textflag.h"
 
-// func scanFast(out []float32, query []int8, codes []int8, scales []float32, mul float32, add float32, sum int32)
-// Requires: AVX, AVX2, MMX+
-TEXT ·scanFast(SB), NOSPLIT, $0-108
+// func scanFast(out []float32, query []int8, codes []int8, scales []float32, gap int, mul float32, add float32, sum int32)
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI, CMOV, MMX+
+TEXT ·scanFast(SB), NOSPLIT, $0-116
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	MOVQ         query_base+24(FP), AX
+	MOVQ         query_len+32(FP), CX
+	MOVL         $0x80808080, DX
+	VPBROADCASTD DX, Z0
+	VPXORD       Z1, Z1, Z1
+	XORQ         DX, DX
+	MOVQ         CX, BX
+	CMPQ         BX, $0x00000040
+	JL           excess_done
+
+excess:
+	VMOVUPS  (AX)(DX*1), Z2
+	VPDPBUSD Z2, Z0, Z1
+	ADDQ     $0x00000040, DX
+	SUBQ     $0x00000040, BX
+	CMPQ     BX, $0x00000040
+	JGE      excess
+
+excess_done:
+	TESTQ    BX, BX
+	JZ       excess_even
+	VMOVUPS  (AX)(DX*1), Y3
+	VPDPBUSD Z3, Z0, Z1
+
+excess_even:
+	VPXORD       Z4, Z4, Z4
+	VPSUBD       Z1, Z4, Z1
+	MOVQ         codes_base+48(FP), DX
+	MOVQ         scales_base+72(FP), BX
+	MOVQ         out_base+0(FP), SI
+	MOVQ         out_len+8(FP), DI
+	VBROADCASTSS mul+104(FP), Y2
+	VBROADCASTSS add+108(FP), Y4
+	LEAQ         (CX)(CX*2), R8
+	CMPQ         DI, $0x00000008
+	JL           wide_rows8_done
+
+wide_rows8:
+	MOVQ    DX, R9
+	MOVQ    codes_base+48(FP), R10
+	MOVQ    gap+96(FP), R11
+	ADDQ    $0x00001000, R9
+	MOVQ    codes_len+56(FP), R12
+	ADDQ    R12, R10
+	ADDQ    R9, R11
+	CMPQ    R9, R10
+	CMOVQCC R11, R9
+	VMOVAPS Z1, Z14
+	VMOVAPS Z1, Z15
+	VMOVAPS Z1, Z16
+	VMOVAPS Z1, Z17
+	VMOVAPS Z1, Z18
+	VMOVAPS Z1, Z19
+	VMOVAPS Z1, Z20
+	VMOVAPS Z1, Z21
+	XORQ    R10, R10
+	MOVQ    CX, R11
+	CMPQ    R11, $0x00000040
+	JL      wide_bytes8_done
+
+wide_bytes8:
+	VMOVUPS    (AX)(R10*1), Z22
+	PREFETCHT0 (R9)(R10*8)
+	PREFETCHT0 64(R9)(R10*8)
+	PREFETCHT0 128(R9)(R10*8)
+	PREFETCHT0 192(R9)(R10*8)
+	PREFETCHT0 256(R9)(R10*8)
+	PREFETCHT0 320(R9)(R10*8)
+	PREFETCHT0 384(R9)(R10*8)
+	PREFETCHT0 448(R9)(R10*8)
+	LEAQ       (DX)(R10*1), R12
+	LEAQ       (R12)(CX*4), R13
+	VMOVUPS    (R12), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z14
+	VMOVUPS    (R12)(CX*1), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z15
+	VMOVUPS    (R12)(CX*2), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z16
+	VMOVUPS    (R12)(R8*1), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z17
+	VMOVUPS    (R13), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z18
+	VMOVUPS    (R13)(CX*1), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z19
+	VMOVUPS    (R13)(CX*2), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z20
+	VMOVUPS    (R13)(R8*1), Z23
+	VPXORD     Z0, Z23, Z23
+	VPDPBUSD   Z22, Z23, Z21
+	ADDQ       $0x00000040, R10
+	SUBQ       $0x00000040, R11
+	CMPQ       R11, $0x00000040
+	JGE        wide_bytes8
+
+wide_bytes8_done:
+	TESTQ      R11, R11
+	JZ         wide_bytes8_even
+	VMOVUPS    (AX)(R10*1), Y3
+	PREFETCHT0 (R9)(R10*8)
+	PREFETCHT0 64(R9)(R10*8)
+	PREFETCHT0 128(R9)(R10*8)
+	PREFETCHT0 192(R9)(R10*8)
+	PREFETCHT0 256(R9)(R10*8)
+	PREFETCHT0 320(R9)(R10*8)
+	PREFETCHT0 384(R9)(R10*8)
+	PREFETCHT0 448(R9)(R10*8)
+	LEAQ       (DX)(R10*1), R9
+	LEAQ       (R9)(CX*4), R10
+	VMOVUPS    (R9), Y5
+	VPXORD     Z0, Z5, Z5
+	VPDPBUSD   Z3, Z5, Z14
+	VMOVUPS    (R9)(CX*1), Y6
+	VPXORD     Z0, Z6, Z6
+	VPDPBUSD   Z3, Z6, Z15
+	VMOVUPS    (R9)(CX*2), Y7
+	VPXORD     Z0, Z7, Z7
+	VPDPBUSD   Z3, Z7, Z16
+	VMOVUPS    (R9)(R8*1), Y8
+	VPXORD     Z0, Z8, Z8
+	VPDPBUSD   Z3, Z8, Z17
+	VMOVUPS    (R10), Y9
+	VPXORD     Z0, Z9, Z9
+	VPDPBUSD   Z3, Z9, Z18
+	VMOVUPS    (R10)(CX*1), Y10
+	VPXORD     Z0, Z10, Z10
+	VPDPBUSD   Z3, Z10, Z19
+	VMOVUPS    (R10)(CX*2), Y11
+	VPXORD     Z0, Z11, Z11
+	VPDPBUSD   Z3, Z11, Z20
+	VMOVUPS    (R10)(R8*1), Y12
+	VPXORD     Z0, Z12, Z12
+	VPDPBUSD   Z3, Z12, Z21
+
+wide_bytes8_even:
+	VPUNPCKLDQ  Z15, Z14, Z22
+	VPUNPCKHDQ  Z15, Z14, Z14
+	VPADDD      Z14, Z22, Z22
+	VPUNPCKLDQ  Z17, Z16, Z14
+	VPUNPCKHDQ  Z17, Z16, Z15
+	VPADDD      Z15, Z14, Z14
+	VPUNPCKLQDQ Z14, Z22, Z15
+	VPUNPCKHQDQ Z14, Z22, Z14
+	VPADDD      Z14, Z15, Z15
+	VPUNPCKLDQ  Z19, Z18, Z14
+	VPUNPCKHDQ  Z19, Z18, Z16
+	VPADDD      Z16, Z14, Z14
+	VPUNPCKLDQ  Z21, Z20, Z16
+	VPUNPCKHDQ  Z21, Z20, Z17
+	VPADDD      Z17, Z16, Z16
+	VPUNPCKLQDQ Z16, Z14, Z17
+	VPUNPCKHQDQ Z16, Z14, Z14
+	VPADDD      Z14, Z17, Z17
+	VSHUFI32X4  $0x88, Z17, Z15, Z14
+	VSHUFI32X4  $0xdd, Z17, Z15, Z15
+	VPADDD      Z15, Z14, Z14
+	VSHUFI32X4  $0x88, Z14, Z14, Z15
+	VSHUFI32X4  $0xdd, Z14, Z14, Z14
+	VPADDD      Z14, Z15, Z15
+	VMOVUPS     (BX), Y3
+	ADDQ        $0x00000020, BX
+	VCVTDQ2PS   Y15, Y15
+	VMULPS      Y2, Y15, Y15
+	VADDPS      Y4, Y15, Y15
+	VMULPS      Y3, Y15, Y15
+	VMOVUPS     Y15, (SI)
+	ADDQ        $0x00000020, SI
+	LEAQ        (DX)(CX*8), DX
+	SUBQ        $0x00000008, DI
+	CMPQ        DI, $0x00000008
+	JGE         wide_rows8
+
+wide_rows8_done:
+	CMPQ DI, $0x00000001
+	JL   wide_rows1_done
+
+wide_rows1:
+	MOVQ    DX, R8
+	MOVQ    codes_base+48(FP), R9
+	MOVQ    gap+96(FP), R10
+	ADDQ    $0x00001000, R8
+	MOVQ    codes_len+56(FP), R11
+	ADDQ    R11, R9
+	ADDQ    R8, R10
+	CMPQ    R8, R9
+	CMOVQCC R10, R8
+	VMOVAPS Z1, Z5
+	XORQ    R8, R8
+	MOVQ    CX, R9
+	CMPQ    R9, $0x00000040
+	JL      wide_bytes1_done
+
+wide_bytes1:
+	VMOVUPS  (AX)(R8*1), Z6
+	VMOVUPS  (DX)(R8*1), Z7
+	VPXORD   Z0, Z7, Z7
+	VPDPBUSD Z6, Z7, Z5
+	ADDQ     $0x00000040, R8
+	SUBQ     $0x00000040, R9
+	CMPQ     R9, $0x00000040
+	JGE      wide_bytes1
+
+wide_bytes1_done:
+	TESTQ    R9, R9
+	JZ       wide_bytes1_even
+	VMOVUPS  (AX)(R8*1), Y3
+	VMOVUPS  (DX)(R8*1), Y13
+	VPXORD   Z0, Z13, Z13
+	VPDPBUSD Z3, Z13, Z5
+
+wide_bytes1_even:
+	VPUNPCKLDQ  Z5, Z5, Z6
+	VPUNPCKHDQ  Z5, Z5, Z5
+	VPADDD      Z5, Z6, Z6
+	VPUNPCKLQDQ Z6, Z6, Z5
+	VPUNPCKHQDQ Z6, Z6, Z6
+	VPADDD      Z6, Z5, Z5
+	VSHUFI32X4  $0x88, Z5, Z5, Z6
+	VSHUFI32X4  $0xdd, Z5, Z5, Z5
+	VPADDD      Z5, Z6, Z6
+	VSHUFI32X4  $0x88, Z6, Z6, Z5
+	VSHUFI32X4  $0xdd, Z6, Z6, Z6
+	VPADDD      Z6, Z5, Z5
+	VMOVSS      (BX), X3
+	ADDQ        $0x00000004, BX
+	VCVTDQ2PS   X5, X5
+	VMULPS      X2, X5, X5
+	VADDPS      X4, X5, X5
+	VMULPS      X3, X5, X5
+	VMOVSS      X5, (SI)
+	ADDQ        $0x00000004, SI
+	LEAQ        (DX)(CX*1), DX
+	SUBQ        $0x00000001, DI
+	CMPQ        DI, $0x00000001
+	JGE         wide_rows1
+
+wide_rows1_done:
+	VZEROUPPER
+	RET
+
+narrow:
 	MOVQ         query_base+24(FP), AX
 	MOVQ         query_len+32(FP), CX
 	MOVQ         codes_base+48(FP), DX
@@ -20,33 +269,41 @@ TEXT ·scanFast(SB), NOSPLIT, $0-108
 	VPCMPEQB     Y1, Y1, Y1
 	VPABSB       Y1, Y1
 	VPSLLW       $0x07, Y1, Y1
-	VBROADCASTSS mul+96(FP), Y2
-	VBROADCASTSS add+100(FP), Y3
-	VBROADCASTSS sum+104(FP), Y4
+	VBROADCASTSS mul+104(FP), Y2
+	VBROADCASTSS add+108(FP), Y3
+	VBROADCASTSS sum+112(FP), Y4
 	VPSLLD       $0x07, Y4, Y4
 	CMPQ         DI, $0x00000004
 	JL           rows4_done
 
 rows4:
-	MOVQ  DX, R8
-	ADDQ  CX, DX
-	MOVQ  DX, R9
-	ADDQ  CX, DX
-	MOVQ  DX, R10
-	ADDQ  CX, DX
-	MOVQ  DX, R11
-	ADDQ  CX, DX
-	MOVQ  DX, R12
-	XORQ  R13, R13
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	VPXOR Y8, Y8, Y8
+	MOVQ    DX, R8
+	ADDQ    CX, DX
+	MOVQ    DX, R9
+	ADDQ    CX, DX
+	MOVQ    DX, R10
+	ADDQ    CX, DX
+	MOVQ    DX, R11
+	ADDQ    CX, DX
+	MOVQ    DX, R12
+	MOVQ    codes_base+48(FP), R13
+	MOVQ    gap+96(FP), R14
+	ADDQ    $0x00001000, R12
+	MOVQ    codes_len+56(FP), R15
+	ADDQ    R15, R13
+	ADDQ    R12, R14
+	CMPQ    R12, R13
+	CMOVQCC R14, R12
+	XORQ    R13, R13
+	VPXOR   Y5, Y5, Y5
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+	VPXOR   Y8, Y8, Y8
 
 bytes4:
 	VMOVUPS      (AX)(R13*1), Y9
-	PREFETCHT0   2048(R12)
-	PREFETCHT0   2112(R12)
+	PREFETCHT0   (R12)
+	PREFETCHT0   64(R12)
 	ADDQ         $0x00000080, R12
 	VPXOR        (R8)(R13*1), Y1, Y10
 	VPMADDUBSW   Y9, Y10, Y10
@@ -96,11 +353,19 @@ rows4_done:
 	JL   rows1_done
 
 rows1:
-	MOVQ  DX, R8
-	ADDQ  CX, DX
-	MOVQ  DX, R9
-	XORQ  R10, R10
-	VPXOR Y5, Y5, Y5
+	MOVQ    DX, R8
+	ADDQ    CX, DX
+	MOVQ    DX, R9
+	MOVQ    codes_base+48(FP), R10
+	MOVQ    gap+96(FP), R11
+	ADDQ    $0x00001000, R9
+	MOVQ    codes_len+56(FP), R12
+	ADDQ    R12, R10
+	ADDQ    R9, R11
+	CMPQ    R9, R10
+	CMOVQCC R11, R9
+	XORQ    R10, R10
+	VPXOR   Y5, Y5, Y5
 
 bytes1:
 	VMOVUPS      (AX)(R10*1), Y6
@@ -138,8 +403,202 @@ rows1_done:
 	RET
 
 // func gatherFast(out []float32, query []int8, codes []int8, scales []float32, ids []uint32, mul float32, add float32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI
 TEXT ·gatherFast(SB), NOSPLIT, $0-128
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	MOVQ         query_base+24(FP), AX
+	MOVQ         query_len+32(FP), CX
+	MOVL         $0x80808080, DX
+	VPBROADCASTD DX, Z0
+	VPXORD       Z1, Z1, Z1
+	XORQ         DX, DX
+	MOVQ         CX, BX
+	CMPQ         BX, $0x00000040
+	JL           excess_done
+
+excess:
+	VMOVUPS  (AX)(DX*1), Z2
+	VPDPBUSD Z2, Z0, Z1
+	ADDQ     $0x00000040, DX
+	SUBQ     $0x00000040, BX
+	CMPQ     BX, $0x00000040
+	JGE      excess
+
+excess_done:
+	TESTQ    BX, BX
+	JZ       excess_even
+	VMOVUPS  (AX)(DX*1), Y3
+	VPDPBUSD Z3, Z0, Z1
+
+excess_even:
+	VPXORD       Z4, Z4, Z4
+	VPSUBD       Z1, Z4, Z1
+	MOVQ         out_base+0(FP), DX
+	MOVQ         ids_base+96(FP), BX
+	MOVQ         ids_len+104(FP), SI
+	VBROADCASTSS mul+120(FP), Y2
+	VBROADCASTSS add+124(FP), Y4
+	CMPQ         SI, $0x00000004
+	JL           wide_rows4_done
+
+wide_rows4:
+	MOVQ      codes_base+48(FP), DI
+	MOVQ      scales_base+72(FP), R8
+	VPXOR     Y9, Y9, Y9
+	MOVL      (BX), R9
+	VINSERTPS $0x00, (R8)(R9*4), X9, X9
+	IMULQ     CX, R9
+	ADDQ      DI, R9
+	MOVL      4(BX), R10
+	VINSERTPS $0x10, (R8)(R10*4), X9, X9
+	IMULQ     CX, R10
+	ADDQ      DI, R10
+	MOVL      8(BX), R11
+	VINSERTPS $0x20, (R8)(R11*4), X9, X9
+	IMULQ     CX, R11
+	ADDQ      DI, R11
+	MOVL      12(BX), R12
+	VINSERTPS $0x30, (R8)(R12*4), X9, X9
+	IMULQ     CX, R12
+	ADDQ      DI, R12
+	ADDQ      $0x00000010, BX
+	VMOVAPS   Z1, Z10
+	VMOVAPS   Z1, Z11
+	VMOVAPS   Z1, Z12
+	VMOVAPS   Z1, Z13
+	XORQ      DI, DI
+	MOVQ      CX, R8
+	CMPQ      R8, $0x00000040
+	JL        wide_bytes4_done
+
+wide_bytes4:
+	VMOVUPS  (AX)(DI*1), Z14
+	VMOVUPS  (R9)(DI*1), Z15
+	VPXORD   Z0, Z15, Z15
+	VPDPBUSD Z14, Z15, Z10
+	VMOVUPS  (R10)(DI*1), Z15
+	VPXORD   Z0, Z15, Z15
+	VPDPBUSD Z14, Z15, Z11
+	VMOVUPS  (R11)(DI*1), Z15
+	VPXORD   Z0, Z15, Z15
+	VPDPBUSD Z14, Z15, Z12
+	VMOVUPS  (R12)(DI*1), Z15
+	VPXORD   Z0, Z15, Z15
+	VPDPBUSD Z14, Z15, Z13
+	ADDQ     $0x00000040, DI
+	SUBQ     $0x00000040, R8
+	CMPQ     R8, $0x00000040
+	JGE      wide_bytes4
+
+wide_bytes4_done:
+	TESTQ    R8, R8
+	JZ       wide_bytes4_even
+	VMOVUPS  (AX)(DI*1), Y3
+	VMOVUPS  (R9)(DI*1), Y5
+	VPXORD   Z0, Z5, Z5
+	VPDPBUSD Z3, Z5, Z10
+	VMOVUPS  (R10)(DI*1), Y6
+	VPXORD   Z0, Z6, Z6
+	VPDPBUSD Z3, Z6, Z11
+	VMOVUPS  (R11)(DI*1), Y7
+	VPXORD   Z0, Z7, Z7
+	VPDPBUSD Z3, Z7, Z12
+	VMOVUPS  (R12)(DI*1), Y8
+	VPXORD   Z0, Z8, Z8
+	VPDPBUSD Z3, Z8, Z13
+
+wide_bytes4_even:
+	VPUNPCKLDQ  Z11, Z10, Z14
+	VPUNPCKHDQ  Z11, Z10, Z10
+	VPADDD      Z10, Z14, Z14
+	VPUNPCKLDQ  Z13, Z12, Z10
+	VPUNPCKHDQ  Z13, Z12, Z11
+	VPADDD      Z11, Z10, Z10
+	VPUNPCKLQDQ Z10, Z14, Z11
+	VPUNPCKHQDQ Z10, Z14, Z10
+	VPADDD      Z10, Z11, Z11
+	VSHUFI32X4  $0x88, Z11, Z11, Z10
+	VSHUFI32X4  $0xdd, Z11, Z11, Z11
+	VPADDD      Z11, Z10, Z10
+	VSHUFI32X4  $0x88, Z10, Z10, Z11
+	VSHUFI32X4  $0xdd, Z10, Z10, Z10
+	VPADDD      Z10, Z11, Z11
+	VCVTDQ2PS   X11, X11
+	VMULPS      X2, X11, X11
+	VADDPS      X4, X11, X11
+	VMULPS      X9, X11, X11
+	VMOVUPS     X11, (DX)
+	ADDQ        $0x00000010, DX
+	SUBQ        $0x00000004, SI
+	CMPQ        SI, $0x00000004
+	JGE         wide_rows4
+
+wide_rows4_done:
+	CMPQ SI, $0x00000001
+	JL   wide_rows1_done
+
+wide_rows1:
+	MOVQ      codes_base+48(FP), DI
+	MOVQ      scales_base+72(FP), R8
+	VPXOR     Y5, Y5, Y5
+	MOVL      (BX), R9
+	VINSERTPS $0x00, (R8)(R9*4), X5, X5
+	IMULQ     CX, R9
+	ADDQ      DI, R9
+	ADDQ      $0x00000004, BX
+	VMOVAPS   Z1, Z6
+	XORQ      DI, DI
+	MOVQ      CX, R8
+	CMPQ      R8, $0x00000040
+	JL        wide_bytes1_done
+
+wide_bytes1:
+	VMOVUPS  (AX)(DI*1), Z7
+	VMOVUPS  (R9)(DI*1), Z8
+	VPXORD   Z0, Z8, Z8
+	VPDPBUSD Z7, Z8, Z6
+	ADDQ     $0x00000040, DI
+	SUBQ     $0x00000040, R8
+	CMPQ     R8, $0x00000040
+	JGE      wide_bytes1
+
+wide_bytes1_done:
+	TESTQ    R8, R8
+	JZ       wide_bytes1_even
+	VMOVUPS  (AX)(DI*1), Y3
+	VMOVUPS  (R9)(DI*1), Y9
+	VPXORD   Z0, Z9, Z9
+	VPDPBUSD Z3, Z9, Z6
+
+wide_bytes1_even:
+	VPUNPCKLDQ  Z6, Z6, Z7
+	VPUNPCKHDQ  Z6, Z6, Z6
+	VPADDD      Z6, Z7, Z7
+	VPUNPCKLQDQ Z7, Z7, Z6
+	VPUNPCKHQDQ Z7, Z7, Z7
+	VPADDD      Z7, Z6, Z6
+	VSHUFI32X4  $0x88, Z6, Z6, Z7
+	VSHUFI32X4  $0xdd, Z6, Z6, Z6
+	VPADDD      Z6, Z7, Z7
+	VSHUFI32X4  $0x88, Z7, Z7, Z6
+	VSHUFI32X4  $0xdd, Z7, Z7, Z7
+	VPADDD      Z7, Z6, Z6
+	VCVTDQ2PS   X6, X6
+	VMULPS      X2, X6, X6
+	VADDPS      X4, X6, X6
+	VMULPS      X5, X6, X6
+	VMOVSS      X6, (DX)
+	ADDQ        $0x00000004, DX
+	SUBQ        $0x00000001, SI
+	CMPQ        SI, $0x00000001
+	JGE         wide_rows1
+
+wide_rows1_done:
+	VZEROUPPER
+	RET
+
+narrow:
 	MOVQ         query_base+24(FP), AX
 	MOVQ         query_len+32(FP), CX
 	MOVQ         codes_base+48(FP), DX
@@ -275,7 +734,7 @@ rows1_done:
 	RET
 
 // func crossFast(out []float32, panel []int8, blocks [][4][8]float32, codes []int8, scales []float32, ids *[8]uint32, tile []int8, steps int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI, CMOV
 TEXT ·crossFast(SB), NOSPLIT, $0-160
 	MOVQ     tile_len+136(FP), AX
 	MOVQ     ids+120(FP), CX
@@ -315,6 +774,155 @@ bytes_done:
 	JGE  rows
 
 rows_done:
+	CMPB ·wide+0(SB), $0x00
+	JE   narrow
+	MOVQ out_base+0(FP), DX
+	MOVQ panel_base+24(FP), BX
+	MOVQ blocks_base+48(FP), SI
+	LEAQ (AX)(AX*2), DI
+	MOVQ blocks_len+56(FP), R8
+	MOVQ steps+152(FP), R9
+	SHLQ $0x05, R9
+	INCQ R8
+	CMPQ R8, $0x00000002
+	JL   pairs_done
+
+pairs:
+	VPXORD       Z2, Z2, Z2
+	VMOVUPS      (SI), Y0
+	VINSERTF64X4 $0x01, 128(SI), Z0, Z0
+	VPSUBD       Z0, Z2, Z2
+	VPSLLD       $0x07, Z2, Z2
+	VMOVAPS      Z2, Z1
+	VMOVAPS      Z2, Z3
+	VMOVAPS      Z2, Z4
+	VMOVAPS      Z2, Z5
+	VMOVAPS      Z2, Z6
+	VMOVAPS      Z2, Z7
+	VMOVAPS      Z2, Z8
+	MOVQ         tile_base+128(FP), R10
+	MOVQ         steps+152(FP), R11
+	CMPQ         R11, $0x00000001
+	JL           wide_steps_done
+
+wide_steps:
+	VMOVUPS      (BX), Y9
+	VINSERTF64X4 $0x01, (BX)(R9*1), Z9, Z9
+	LEAQ         (R10)(AX*4), R12
+	VBROADCASTSS (R10), Z10
+	VPDPBUSD     Z9, Z10, Z2
+	VBROADCASTSS (R10)(AX*1), Z10
+	VPDPBUSD     Z9, Z10, Z1
+	VBROADCASTSS (R10)(AX*2), Z10
+	VPDPBUSD     Z9, Z10, Z3
+	VBROADCASTSS (R10)(DI*1), Z10
+	VPDPBUSD     Z9, Z10, Z4
+	VBROADCASTSS (R12), Z10
+	VPDPBUSD     Z9, Z10, Z5
+	VBROADCASTSS (R12)(AX*1), Z10
+	VPDPBUSD     Z9, Z10, Z6
+	VBROADCASTSS (R12)(AX*2), Z10
+	VPDPBUSD     Z9, Z10, Z7
+	VBROADCASTSS (R12)(DI*1), Z10
+	VPDPBUSD     Z9, Z10, Z8
+	ADDQ         $0x00000004, R10
+	ADDQ         $0x00000020, BX
+	SUBQ         $0x00000001, R11
+	CMPQ         R11, $0x00000001
+	JGE          wide_steps
+
+wide_steps_done:
+	ADDQ         R9, BX
+	VMOVUPS      32(SI), Y11
+	VINSERTF64X4 $0x01, 160(SI), Z11, Z11
+	VMOVUPS      64(SI), Y12
+	VINSERTF64X4 $0x01, 192(SI), Z12, Z12
+	VMOVUPS      96(SI), Y13
+	VINSERTF64X4 $0x01, 224(SI), Z13, Z13
+	MOVL         $0x0000ffff, R10
+	MOVL         $0x000000ff, R11
+	CMPQ         R8, $0x02
+	CMOVLEQ      R11, R10
+	KMOVW        R10, K1
+	MOVQ         DX, R10
+	MOVQ         out_len+8(FP), R11
+	MOVQ         scales_base+96(FP), R12
+	SHRQ         $0x01, R11
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z11, Z2, Z2
+	VADDPS       Z12, Z2, Z2
+	MOVL         (CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z2, Z2
+	VSUBPS       Z13, Z2, Z2
+	VMOVUPS      Z2, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z11, Z1, Z1
+	VADDPS       Z12, Z1, Z1
+	MOVL         4(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z1, Z1
+	VSUBPS       Z13, Z1, Z1
+	VMOVUPS      Z1, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z11, Z3, Z3
+	VADDPS       Z12, Z3, Z3
+	MOVL         8(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z3, Z3
+	VSUBPS       Z13, Z3, Z3
+	VMOVUPS      Z3, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z11, Z4, Z4
+	VADDPS       Z12, Z4, Z4
+	MOVL         12(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z4, Z4
+	VSUBPS       Z13, Z4, Z4
+	VMOVUPS      Z4, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z11, Z5, Z5
+	VADDPS       Z12, Z5, Z5
+	MOVL         16(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z5, Z5
+	VSUBPS       Z13, Z5, Z5
+	VMOVUPS      Z5, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z11, Z6, Z6
+	VADDPS       Z12, Z6, Z6
+	MOVL         20(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z6, Z6
+	VSUBPS       Z13, Z6, Z6
+	VMOVUPS      Z6, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z11, Z7, Z7
+	VADDPS       Z12, Z7, Z7
+	MOVL         24(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z7, Z7
+	VSUBPS       Z13, Z7, Z7
+	VMOVUPS      Z7, K1, (R10)
+	ADDQ         R11, R10
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z11, Z8, Z8
+	VADDPS       Z12, Z8, Z8
+	MOVL         28(CX), R13
+	VMULPS.BCST  (R12)(R13*4), Z8, Z8
+	VSUBPS       Z13, Z8, Z8
+	VMOVUPS      Z8, K1, (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000100, SI
+	SUBQ         $0x00000002, R8
+	CMPQ         R8, $0x00000002
+	JGE          pairs
+
+pairs_done:
+	VZEROUPPER
+	RET
+
+narrow:
 	MOVQ     out_base+0(FP), DX
 	MOVQ     panel_base+24(FP), BX
 	MOVQ     blocks_base+48(FP), SI
@@ -338,13 +946,13 @@ blocks:
 	VMOVAPS Y1, Y7
 	VMOVAPS Y1, Y8
 	MOVQ    tile_base+128(FP), R9
-	LEAQ    (R9)(AX*4), R10
-	MOVQ    steps+152(FP), R11
-	CMPQ    R11, $0x00000001
+	MOVQ    steps+152(FP), R10
+	CMPQ    R10, $0x00000001
 	JL      steps_done
 
 steps:
 	VMOVUPS      (BX), Y9
+	LEAQ         (R9)(AX*4), R11
 	VBROADCASTSS (R9), Y10
 	VPMADDUBSW   Y9, Y10, Y10
 	VPMADDWD     Y0, Y10, Y10
@@ -361,27 +969,26 @@ steps:
 	VPMADDUBSW   Y9, Y10, Y10
 	VPMADDWD     Y0, Y10, Y10
 	VPADDD       Y10, Y4, Y4
-	VBROADCASTSS (R10), Y10
+	VBROADCASTSS (R11), Y10
 	VPMADDUBSW   Y9, Y10, Y10
 	VPMADDWD     Y0, Y10, Y10
 	VPADDD       Y10, Y5, Y5
-	VBROADCASTSS (R10)(AX*1), Y10
+	VBROADCASTSS (R11)(AX*1), Y10
 	VPMADDUBSW   Y9, Y10, Y10
 	VPMADDWD     Y0, Y10, Y10
 	VPADDD       Y10, Y6, Y6
-	VBROADCASTSS (R10)(AX*2), Y10
+	VBROADCASTSS (R11)(AX*2), Y10
 	VPMADDUBSW   Y9, Y10, Y10
 	VPMADDWD     Y0, Y10, Y10
 	VPADDD       Y10, Y7, Y7
-	VBROADCASTSS (R10)(DI*1), Y10
+	VBROADCASTSS (R11)(DI*1), Y10
 	VPMADDUBSW   Y9, Y10, Y9
 	VPMADDWD     Y0, Y9, Y9
 	VPADDD       Y9, Y8, Y8
 	ADDQ         $0x00000004, R9
-	ADDQ         $0x00000004, R10
 	ADDQ         $0x00000020, BX
-	SUBQ         $0x00000001, R11
-	CMPQ         R11, $0x00000001
+	SUBQ         $0x00000001, R10
+	CMPQ         R10, $0x00000001
 	JGE          steps
 
 steps_done:
@@ -472,8 +1079,135 @@ blocks_done:
 	RET
 
 // func sweepFast(out []float32, panel []int8, blocks [][4][8]float32, row []int8, scale float32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI
 TEXT ·sweepFast(SB), NOSPLIT, $0-100
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	MOVQ         out_base+0(FP), AX
+	MOVQ         panel_base+24(FP), CX
+	MOVQ         blocks_base+48(FP), DX
+	MOVQ         row_len+80(FP), BX
+	SHLQ         $0x03, BX
+	MOVL         $0x80808080, SI
+	VPBROADCASTD SI, Z0
+	VBROADCASTSS scale+96(FP), Y1
+	LEAQ         (BX)(BX*2), SI
+	VPMOVZXBD    ·ascending+0(SB), Z2
+	VPSRLD       $0x03, Z2, Z2
+	MOVQ         blocks_len+56(FP), DI
+	CMPQ         DI, $0x00000004
+	JL           wide_blocks_done
+
+wide_blocks:
+	VPXORD Z3, Z3, Z3
+	VPXORD Z4, Z4, Z4
+	VPXORD Z5, Z5, Z5
+	VPXORD Z6, Z6, Z6
+	MOVQ   row_base+72(FP), R8
+	MOVQ   row_len+80(FP), R9
+	CMPQ   R9, $0x00000008
+	JL     two_steps_done
+
+two_steps:
+	VMOVQ    (R8), X7
+	VPERMD   Z7, Z2, Z7
+	VPXORD   Z0, Z7, Z7
+	VMOVUPS  (CX), Z8
+	VPDPBUSD Z8, Z7, Z3
+	VMOVUPS  (CX)(BX*1), Z8
+	VPDPBUSD Z8, Z7, Z4
+	VMOVUPS  (CX)(BX*2), Z8
+	VPDPBUSD Z8, Z7, Z5
+	VMOVUPS  (CX)(SI*1), Z8
+	VPDPBUSD Z8, Z7, Z6
+	ADDQ     $0x00000008, R8
+	ADDQ     $0x00000040, CX
+	SUBQ     $0x00000008, R9
+	CMPQ     R9, $0x00000008
+	JGE      two_steps
+
+two_steps_done:
+	CMPQ R9, $0x00000004
+	JL   one_step_done
+
+one_step:
+	VBROADCASTSS (R8), Z8
+	VPXORD       Z0, Z8, Z8
+	VMOVUPS      (CX), Y9
+	VPDPBUSD     Z9, Z8, Z3
+	VMOVUPS      (CX)(BX*1), Y9
+	VPDPBUSD     Z9, Z8, Z4
+	VMOVUPS      (CX)(BX*2), Y9
+	VPDPBUSD     Z9, Z8, Z5
+	VMOVUPS      (CX)(SI*1), Y9
+	VPDPBUSD     Z9, Z8, Z6
+	ADDQ         $0x00000004, R8
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          one_step
+
+one_step_done:
+	VEXTRACTI64X4 $0x01, Z3, Y8
+	VPADDD        Y3, Y8, Y8
+	VPXOR         Y9, Y9, Y9
+	VPSUBD        (DX), Y9, Y9
+	VPSLLD        $0x07, Y9, Y9
+	VPADDD        Y9, Y8, Y8
+	VCVTDQ2PS     Y8, Y8
+	VMULPS        32(DX), Y8, Y8
+	VADDPS        64(DX), Y8, Y8
+	VMULPS        Y1, Y8, Y8
+	VSUBPS        96(DX), Y8, Y8
+	VMOVUPS       Y8, (AX)
+	VEXTRACTI64X4 $0x01, Z4, Y8
+	VPADDD        Y4, Y8, Y8
+	VPXOR         Y9, Y9, Y9
+	VPSUBD        128(DX), Y9, Y9
+	VPSLLD        $0x07, Y9, Y9
+	VPADDD        Y9, Y8, Y8
+	VCVTDQ2PS     Y8, Y8
+	VMULPS        160(DX), Y8, Y8
+	VADDPS        192(DX), Y8, Y8
+	VMULPS        Y1, Y8, Y8
+	VSUBPS        224(DX), Y8, Y8
+	VMOVUPS       Y8, 32(AX)
+	VEXTRACTI64X4 $0x01, Z5, Y8
+	VPADDD        Y5, Y8, Y8
+	VPXOR         Y9, Y9, Y9
+	VPSUBD        256(DX), Y9, Y9
+	VPSLLD        $0x07, Y9, Y9
+	VPADDD        Y9, Y8, Y8
+	VCVTDQ2PS     Y8, Y8
+	VMULPS        288(DX), Y8, Y8
+	VADDPS        320(DX), Y8, Y8
+	VMULPS        Y1, Y8, Y8
+	VSUBPS        352(DX), Y8, Y8
+	VMOVUPS       Y8, 64(AX)
+	VEXTRACTI64X4 $0x01, Z6, Y8
+	VPADDD        Y6, Y8, Y8
+	VPXOR         Y9, Y9, Y9
+	VPSUBD        384(DX), Y9, Y9
+	VPSLLD        $0x07, Y9, Y9
+	VPADDD        Y9, Y8, Y8
+	VCVTDQ2PS     Y8, Y8
+	VMULPS        416(DX), Y8, Y8
+	VADDPS        448(DX), Y8, Y8
+	VMULPS        Y1, Y8, Y8
+	VSUBPS        480(DX), Y8, Y8
+	VMOVUPS       Y8, 96(AX)
+	ADDQ          SI, CX
+	ADDQ          $0x00000080, AX
+	ADDQ          $0x00000200, DX
+	SUBQ          $0x00000004, DI
+	CMPQ          DI, $0x00000004
+	JGE           wide_blocks
+
+wide_blocks_done:
+	VZEROUPPER
+	RET
+
+narrow:
 	MOVQ         out_base+0(FP), AX
 	MOVQ         panel_base+24(FP), CX
 	MOVQ         blocks_base+48(FP), DX
@@ -641,29 +1375,243 @@ tail_done:
 	MOVSS X0, ret+48(FP)
 	RET
 
+// func stretchFast(values []float32, factor float64) float32
+// Requires: AVX, AVX2, SSE
+TEXT ·stretchFast(SB), NOSPLIT, $0-36
+	MOVQ         values_base+0(FP), AX
+	VPXOR        Y1, Y1, Y1
+	VPCMPEQD     Y1, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	VBROADCASTSD factor+24(FP), Y0
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	VPXOR        Y5, Y5, Y5
+	MOVQ         values_len+8(FP), CX
+	CMPQ         CX, $0x00000010
+	JL           vectors_done
+
+vectors:
+	VCVTPS2PD  (AX), Y6
+	VMULPD     Y0, Y6, Y6
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, (AX)
+	VANDPS     X1, X6, X6
+	VPERMILPS  $0xb1, X6, X7
+	VADDPS     X7, X6, X6
+	VMAXPS     X6, X2, X2
+	VCVTPS2PD  16(AX), Y6
+	VMULPD     Y0, Y6, Y6
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 16(AX)
+	VANDPS     X1, X6, X6
+	VPERMILPS  $0xb1, X6, X7
+	VADDPS     X7, X6, X6
+	VMAXPS     X6, X3, X3
+	VCVTPS2PD  32(AX), Y6
+	VMULPD     Y0, Y6, Y6
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 32(AX)
+	VANDPS     X1, X6, X6
+	VPERMILPS  $0xb1, X6, X7
+	VADDPS     X7, X6, X6
+	VMAXPS     X6, X4, X4
+	VCVTPS2PD  48(AX), Y6
+	VMULPD     Y0, Y6, Y6
+	VCVTPD2PSY Y6, X6
+	VMOVUPS    X6, 48(AX)
+	VANDPS     X1, X6, X6
+	VPERMILPS  $0xb1, X6, X7
+	VADDPS     X7, X6, X6
+	VMAXPS     X6, X5, X5
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x00000010, CX
+	CMPQ       CX, $0x00000010
+	JGE        vectors
+
+vectors_done:
+	VMAXPS       Y4, Y2, Y2
+	VMAXPS       Y5, Y3, Y3
+	VMAXPS       Y3, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X0
+	VMAXPS       X0, X2, X2
+	VMOVHLPS     X2, X2, X0
+	VMAXPS       X0, X2, X2
+	VMOVSHDUP    X2, X0
+	VMAXPS       X0, X2, X2
+	VZEROUPPER
+	MOVSS        X2, ret+32(FP)
+	RET
+
+// func roundFast(codes []int8, values []float32, factor float32) int32
+// Requires: AVX, AVX2
+TEXT ·roundFast(SB), NOSPLIT, $0-60
+	MOVQ         codes_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	VBROADCASTSS factor+48(FP), Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
+	MOVQ         codes_len+8(FP), DX
+	CMPQ         DX, $0x00000020
+	JL           vectors_done
+
+vectors:
+	VMULPS       (CX), Y0, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKSSDW    X6, X5, X6
+	VPACKSSWB    X6, X6, X6
+	VMOVQ        X6, (AX)
+	VMULPS       32(CX), Y0, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKSSDW    X6, X5, X6
+	VPACKSSWB    X6, X6, X6
+	VMOVQ        X6, 8(AX)
+	VMULPS       64(CX), Y0, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPADDD       Y5, Y3, Y3
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKSSDW    X6, X5, X6
+	VPACKSSWB    X6, X6, X6
+	VMOVQ        X6, 16(AX)
+	VMULPS       96(CX), Y0, Y5
+	VCVTPS2DQ    Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKSSDW    X6, X5, X6
+	VPACKSSWB    X6, X6, X6
+	VMOVQ        X6, 24(AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x00000020, DX
+	CMPQ         DX, $0x00000020
+	JGE          vectors
+
+vectors_done:
+	VPADDD       Y3, Y1, Y1
+	VPADDD       Y4, Y2, Y2
+	VPADDD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VPADDD       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VPADDD       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VPADDD       X0, X1, X1
+	VMOVD        X1, AX
+	VZEROUPPER
+	MOVL         AX, ret+56(FP)
+	RET
+
 // func skipBelowFast(values []float32, floor float32) int
 // Requires: AVX
 TEXT ·skipBelowFast(SB), NOSPLIT, $0-40
 	MOVQ         values_base+0(FP), AX
+	MOVQ         values_len+8(FP), CX
 	VBROADCASTSS floor+24(FP), Y0
-	XORQ         CX, CX
-	MOVQ         values_len+8(FP), DX
-	CMPQ         DX, $0x00000008
+	XORQ         DX, DX
+	CMPQ         CX, $0x00000020
+	JL           vectors4_done
+
+vectors4:
+	VMOVUPS (AX)(DX*4), Y1
+	VMAXPS  32(AX)(DX*4), Y1, Y1
+	VMAXPS  64(AX)(DX*4), Y1, Y1
+	VMAXPS  96(AX)(DX*4), Y1, Y1
+	VCMPPS  $0x01, Y1, Y0, Y1
+	VTESTPS Y1, Y1
+	JNZ     vectors4_done
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x00000020, CX
+	CMPQ    CX, $0x00000020
+	JGE     vectors4
+
+vectors4_done:
+	CMPQ CX, $0x00000008
+	JL   vectors1_done
+
+vectors1:
+	VMOVUPS (AX)(DX*4), Y1
+	VCMPPS  $0x01, Y1, Y0, Y1
+	VTESTPS Y1, Y1
+	JNZ     vectors1_done
+	ADDQ    $0x00000008, DX
+	SUBQ    $0x00000008, CX
+	CMPQ    CX, $0x00000008
+	JGE     vectors1
+
+vectors1_done:
+	VZEROUPPER
+	MOVQ DX, ret+32(FP)
+	RET
+
+// func aboveFast(places []uint32, values []float32, floor float32) int
+// Requires: AVX, AVX2, AVX512F, POPCNT
+TEXT ·aboveFast(SB), NOSPLIT, $0-64
+	MOVQ         places_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	XORQ         BX, BX
+	LEAQ         ·setBits+0(SB), DX
+	CMPB         ·wide+0(SB), $0x00
+	JE           narrow
+	VBROADCASTSS floor+48(FP), Z0
+	MOVL         $0x00000010, DX
+	VPBROADCASTD DX, Z1
+	VPMOVZXBD    ·ascending+0(SB), Z2
+	MOVQ         values_len+32(FP), DX
+	CMPQ         DX, $0x00000010
+	JL           wide_done
+
+wide:
+	VCMPPS      $0x01, (CX), Z0, K1
+	KMOVW       K1, SI
+	VMOVAPS     Z2, Z3
+	VPCOMPRESSD Z2, K1, Z3
+	VPADDD      Z1, Z2, Z2
+	VMOVUPS     Z3, (AX)(BX*4)
+	POPCNTQ     SI, SI
+	ADDQ        SI, BX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000010, DX
+	CMPQ        DX, $0x00000010
+	JGE         wide
+
+wide_done:
+	MOVQ BX, ret+56(FP)
+	VZEROUPPER
+	RET
+
+narrow:
+	VBROADCASTSS floor+48(FP), Y0
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPEQD     Y2, Y2, Y2
+	VPSLLD       $0x03, Y2, Y2
+	MOVQ         values_len+32(FP), SI
+	CMPQ         SI, $0x00000008
 	JL           vectors_done
 
 vectors:
-	VCMPPS    $0x01, (AX)(CX*4), Y0, Y1
-	VMOVMSKPS Y1, BX
-	TESTL     BX, BX
-	JNZ       vectors_done
-	ADDQ      $0x00000008, CX
-	SUBQ      $0x00000008, DX
-	CMPQ      DX, $0x00000008
+	VCMPPS    $0x01, (CX), Y0, Y3
+	VMOVMSKPS Y3, DI
+	VPMOVZXBD (DX)(DI*8), Y3
+	VPADDD    Y1, Y3, Y3
+	VPSUBD    Y2, Y1, Y1
+	VMOVUPS   Y3, (AX)(BX*4)
+	POPCNTQ   DI, DI
+	ADDQ      DI, BX
+	ADDQ      $0x00000020, CX
+	SUBQ      $0x00000008, SI
+	CMPQ      SI, $0x00000008
 	JGE       vectors
 
 vectors_done:
-	MOVQ CX, ret+32(FP)
 	VZEROUPPER
+	MOVQ BX, ret+56(FP)
 	RET
 
 // func maxFast(values []float32) float32
@@ -700,6 +1648,224 @@ vectors_done:
 	VMAXPS       X1, X0, X0
 	VZEROUPPER
 	MOVSS        X0, ret+24(FP)
+	RET
+
+// func cutoffFast(values []float32, peaks *[64]float32, n int32) float32
+// Requires: AVX, AVX2, AVX512F, SSE
+TEXT ·cutoffFast(SB), NOSPLIT, $0-44
+	MOVQ     peaks+24(FP), AX
+	VPXOR    Y0, Y0, Y0
+	VPCMPEQD Y0, Y0, Y0
+	VPSLLD   $0x17, Y0, Y0
+	CMPB     ·wide+0(SB), $0x00
+	JE       narrow
+	MOVQ     values_base+0(FP), CX
+	VMOVUPS  (CX), Z1
+	VMOVUPS  64(CX), Z2
+	VMOVUPS  128(CX), Z3
+	VMOVUPS  192(CX), Z4
+	MOVQ     values_len+8(FP), DX
+	CMPQ     DX, $0x00000040
+	JL       wide_done
+
+wide:
+	VMAXPS (CX), Z1, Z1
+	VMAXPS 64(CX), Z2, Z2
+	VMAXPS 128(CX), Z3, Z3
+	VMAXPS 192(CX), Z4, Z4
+	ADDQ   $0x00000100, CX
+	SUBQ   $0x00000040, DX
+	CMPQ   DX, $0x00000040
+	JGE    wide
+
+wide_done:
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	MOVL         $0x00000001, CX
+	VPBROADCASTD CX, Z5
+	VPXORD       Z6, Z6, Z6
+	VPXORD       Z7, Z7, Z7
+	VPXORD       Z8, Z8, Z8
+	VPXORD       Z9, Z9, Z9
+	MOVQ         $0x00000040, CX
+	CMPQ         CX, $0x00000001
+	JL           wide_peaks_done
+
+wide_peaks:
+	VBROADCASTSS (AX), Z10
+	VCMPPS       $0x02, Z10, Z1, K1
+	VPADDD       Z5, Z6, K1, Z6
+	VCMPPS       $0x02, Z10, Z2, K1
+	VPADDD       Z5, Z7, K1, Z7
+	VCMPPS       $0x02, Z10, Z3, K1
+	VPADDD       Z5, Z8, K1, Z8
+	VCMPPS       $0x02, Z10, Z4, K1
+	VPADDD       Z5, Z9, K1, Z9
+	ADDQ         $0x00000004, AX
+	SUBQ         $0x00000001, CX
+	CMPQ         CX, $0x00000001
+	JGE          wide_peaks
+
+wide_peaks_done:
+	VBROADCASTSS  n+32(FP), Z5
+	VBROADCASTSS  X0, Z0
+	VPCMPD        $0x02, Z6, Z5, K1
+	VMAXPS        Z1, Z0, K1, Z0
+	VPCMPD        $0x02, Z7, Z5, K1
+	VMAXPS        Z2, Z0, K1, Z0
+	VPCMPD        $0x02, Z8, Z5, K1
+	VMAXPS        Z3, Z0, K1, Z0
+	VPCMPD        $0x02, Z9, Z5, K1
+	VMAXPS        Z4, Z0, K1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VMAXPS        Y0, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VMAXPS        X0, X1, X1
+	VMOVHLPS      X1, X1, X0
+	VMAXPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VMAXPS        X0, X1, X1
+	MOVSS         X1, ret+40(FP)
+	VZEROUPPER
+	RET
+
+narrow:
+	MOVQ    values_base+0(FP), CX
+	VMOVUPS (CX), Y1
+	VMOVUPS 32(CX), Y2
+	VMOVUPS 64(CX), Y3
+	VMOVUPS 96(CX), Y4
+	VMOVUPS 128(CX), Y5
+	VMOVUPS 160(CX), Y6
+	VMOVUPS 192(CX), Y7
+	VMOVUPS 224(CX), Y8
+	MOVQ    values_len+8(FP), DX
+	CMPQ    DX, $0x00000040
+	JL      vectors_done
+
+vectors:
+	VMAXPS (CX), Y1, Y1
+	VMAXPS 32(CX), Y2, Y2
+	VMAXPS 64(CX), Y3, Y3
+	VMAXPS 96(CX), Y4, Y4
+	VMAXPS 128(CX), Y5, Y5
+	VMAXPS 160(CX), Y6, Y6
+	VMAXPS 192(CX), Y7, Y7
+	VMAXPS 224(CX), Y8, Y8
+	ADDQ   $0x00000100, CX
+	SUBQ   $0x00000040, DX
+	CMPQ   DX, $0x00000040
+	JGE    vectors
+
+vectors_done:
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	VMOVAPS      Y0, Y1
+	VMOVUPS      (AX), Y2
+	VBROADCASTSS n+32(FP), Y3
+	VMOVUPS      32(AX), Y4
+	VBROADCASTSS n+32(FP), Y5
+	VMOVUPS      64(AX), Y6
+	VBROADCASTSS n+32(FP), Y7
+	VMOVUPS      96(AX), Y8
+	VBROADCASTSS n+32(FP), Y9
+	MOVQ         AX, CX
+	MOVQ         $0x00000040, DX
+	CMPQ         DX, $0x00000001
+	JL           peaks0_done
+
+peaks0:
+	VBROADCASTSS (CX), Y10
+	VCMPPS       $0x02, Y10, Y2, Y11
+	VPADDD       Y11, Y3, Y3
+	VCMPPS       $0x02, Y10, Y4, Y11
+	VPADDD       Y11, Y5, Y5
+	VCMPPS       $0x02, Y10, Y6, Y11
+	VPADDD       Y11, Y7, Y7
+	VCMPPS       $0x02, Y10, Y8, Y10
+	VPADDD       Y10, Y9, Y9
+	ADDQ         $0x00000004, CX
+	SUBQ         $0x00000001, DX
+	CMPQ         DX, $0x00000001
+	JGE          peaks0
+
+peaks0_done:
+	VPXOR        Y10, Y10, Y10
+	VPCMPGTD     Y10, Y3, Y3
+	VBLENDVPS    Y3, Y0, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y5, Y5
+	VBLENDVPS    Y5, Y0, Y4, Y4
+	VMAXPS       Y4, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y7, Y7
+	VBLENDVPS    Y7, Y0, Y6, Y6
+	VMAXPS       Y6, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y9, Y9
+	VBLENDVPS    Y9, Y0, Y8, Y8
+	VMAXPS       Y8, Y1, Y1
+	VMOVUPS      128(AX), Y2
+	VBROADCASTSS n+32(FP), Y3
+	VMOVUPS      160(AX), Y4
+	VBROADCASTSS n+32(FP), Y5
+	VMOVUPS      192(AX), Y6
+	VBROADCASTSS n+32(FP), Y7
+	VMOVUPS      224(AX), Y8
+	VBROADCASTSS n+32(FP), Y9
+	MOVQ         $0x00000040, CX
+	CMPQ         CX, $0x00000001
+	JL           peaks1_done
+
+peaks1:
+	VBROADCASTSS (AX), Y10
+	VCMPPS       $0x02, Y10, Y2, Y11
+	VPADDD       Y11, Y3, Y3
+	VCMPPS       $0x02, Y10, Y4, Y11
+	VPADDD       Y11, Y5, Y5
+	VCMPPS       $0x02, Y10, Y6, Y11
+	VPADDD       Y11, Y7, Y7
+	VCMPPS       $0x02, Y10, Y8, Y10
+	VPADDD       Y10, Y9, Y9
+	ADDQ         $0x00000004, AX
+	SUBQ         $0x00000001, CX
+	CMPQ         CX, $0x00000001
+	JGE          peaks1
+
+peaks1_done:
+	VPXOR        Y10, Y10, Y10
+	VPCMPGTD     Y10, Y3, Y3
+	VBLENDVPS    Y3, Y0, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y5, Y5
+	VBLENDVPS    Y5, Y0, Y4, Y4
+	VMAXPS       Y4, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y7, Y7
+	VBLENDVPS    Y7, Y0, Y6, Y6
+	VMAXPS       Y6, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTD     Y2, Y9, Y9
+	VBLENDVPS    Y9, Y0, Y8, Y8
+	VMAXPS       Y8, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VMAXPS       X0, X1, X1
+	VMOVHLPS     X1, X1, X0
+	VMAXPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VMAXPS       X0, X1, X1
+	VZEROUPPER
+	MOVSS        X1, ret+40(FP)
 	RET
 
 // func insertFast(list []uint64, keys []uint64)

@@ -12,6 +12,17 @@
 #define FMAX4S(m, n, d)  VECTOR(0x4E20F400, m, n, d)
 #define FMAX2D(m, n, d)  VECTOR(0x4E60F400, m, n, d)
 #define FMIN2D(m, n, d)  VECTOR(0x4EE0F400, m, n, d)
+#define FMUL2D(m, n, d)  VECTOR(0x6E60DC00, m, n, d)
+#define FADDP4S(m, n, d) VECTOR(0x6E20D400, m, n, d) // adds the neighbours in n, then those in m
+#define FCMGT4S(m, n, d) VECTOR(0x6EA0E400, m, n, d) // n > m
+#define FCMGE4S(m, n, d) VECTOR(0x6E20E400, m, n, d) // n >= m
+#define CMGT4S(m, n, d)  VECTOR(0x4EA03400, m, n, d) // n > m, as integers
+#define FABS4S(n, d)     VECTOR(0x4EA0F800, 0, n, d)
+#define FCVTL(n, d)      VECTOR(0x0E617800, 0, n, d) // widens the lower two floats
+#define FCVTL2(n, d)     VECTOR(0x4E617800, 0, n, d) // widens the upper two
+#define FCVTN(n, d)      VECTOR(0x0E616800, 0, n, d) // narrows into the lower two floats
+#define FCVTN2(n, d)     VECTOR(0x4E616800, 0, n, d) // narrows into the upper two
+#define FCVTNS4S(n, d)   VECTOR(0x4E21A800, 0, n, d) // rounds to the nearest integer
 #define SCVTF4S(n, d)    VECTOR(0x4E21D800, 0, n, d)
 #define FMAXV4S(n, d)    VECTOR(0x6E30F800, 0, n, d)
 
@@ -38,15 +49,15 @@
 	FMULS   F22, F0                 \
 	FMOVS.P F0, 4(R0)
 
-TEXT ·scanFast(SB), NOSPLIT, $0-108
+TEXT ·scanFast(SB), NOSPLIT, $0-116
 	MOVD  out_base+0(FP), R0
 	MOVD  out_len+8(FP), R1
 	MOVD  query_base+24(FP), R2
 	MOVD  query_len+32(FP), R3
 	MOVD  codes_base+48(FP), R4
 	MOVD  scales_base+72(FP), R5
-	FMOVS mul+96(FP), F20
-	FMOVS add+100(FP), F21
+	FMOVS mul+104(FP), F20
+	FMOVS add+108(FP), F21
 	CBZ   R1, done
 
 rows:
@@ -261,6 +272,156 @@ tail:
 
 done:
 	FMOVS F0, ret+48(FP)
+	RET
+
+TEXT ·stretchFast(SB), NOSPLIT, $0-36
+	MOVD  values_base+0(FP), R0
+	MOVD  values_len+8(FP), R1
+	FMOVD factor+24(FP), F4
+	VDUP  V4.D[0], V4.D2
+	VMOVI $0, V3.B16
+
+by4:
+	SUBS   $4, R1
+	BLT    done
+	VLD1   (R0), [V0.S4]
+	FCVTL(0, 1); FCVTL2(0, 2)
+	FMUL2D(4, 1, 1); FMUL2D(4, 2, 2)
+	FCVTN(1, 0); FCVTN2(2, 0)
+	VST1.P [V0.S4], 16(R0)
+	FABS4S(0, 0)
+	FADDP4S(0, 0, 0)
+	FMAX4S(0, 3, 3)
+	B      by4
+
+done:
+	FMAXV4S(3, 3)
+	FMOVS F3, ret+32(FP)
+	RET
+
+TEXT ·roundFast(SB), NOSPLIT, $0-60
+	MOVD  codes_base+0(FP), R0
+	MOVD  codes_len+8(FP), R1
+	MOVD  values_base+24(FP), R2
+	FMOVS factor+48(FP), F4
+	VDUP  V4.S[0], V4.S4
+	VMOVI $0, V3.B16
+
+by8:
+	SUBS   $8, R1
+	BLT    done
+	VLD1.P 32(R2), [V0.S4, V1.S4]
+	FMUL4S(4, 0, 0); FMUL4S(4, 1, 1)
+	FCVTNS4S(0, 0); FCVTNS4S(1, 1)
+	VADD   V0.S4, V3.S4, V3.S4
+	VADD   V1.S4, V3.S4, V3.S4
+	VUZP1  V1.H8, V0.H8, V0.H8
+	VUZP1  V0.B16, V0.B16, V0.B16
+	VST1.P [V0.B8], 8(R0)
+	B      by8
+
+done:
+	VADDV V3.S4, V3
+	FMOVS F3, ret+56(FP)
+	RET
+
+// aboveFast writes eight places at each step, and keeps those that count.
+TEXT ·aboveFast(SB), NOSPLIT, $0-64
+	MOVD  places_base+0(FP), R0
+	MOVD  values_base+24(FP), R1
+	MOVD  values_len+32(FP), R2
+	FMOVS floor+48(FP), F4
+	VDUP  V4.S[0], V4.S4
+	MOVD  $·setBits(SB), R3
+
+	// Summed, these weights give the mask in the low byte, and its count in the next.
+	VMOVQ $0x0108010401020101, $0x0180014001200110, V5
+	MOVD  $0, R4
+	MOVD  $0, R5
+
+by8:
+	CMP    R2, R5
+	BGE    done
+	VLD1.P 32(R1), [V0.S4, V1.S4]
+	FCMGT4S(4, 0, 0); FCMGT4S(4, 1, 1)
+	VUZP1  V1.H8, V0.H8, V0.H8
+	VAND   V5.B16, V0.B16, V0.B16
+	VADDV  V0.H8, V0
+	VMOV   V0.H[0], R6
+	AND    $0xff, R6, R7
+	FMOVD  (R3)(R7<<3), F0
+	VUXTL  V0.B8, V0.H8
+	VUXTL2 V0.H8, V1.S4
+	VUXTL  V0.H4, V0.S4
+	VDUP   R5, V2.S4
+	VADD   V2.S4, V0.S4, V0.S4
+	VADD   V2.S4, V1.S4, V1.S4
+	ADD    R4<<2, R0, R7
+	VST1   [V0.S4, V1.S4], (R7)
+	ADD    R6>>8, R4
+	ADD    $8, R5
+	B      by8
+
+done:
+	MOVD R4, ret+56(FP)
+	RET
+
+// Register i holds four peaks, and register 4+i how many more must reach each. V16 is
+// another peak, V20 is zero, V21 is -Inf and V22 the best so far.
+#define COUNT(i, missing) FCMGE4S(i, 16, 17); VADD V17.S4, missing.S4, missing.S4
+#define KEEP(i, peaks, missing) CMGT4S(20, 4+i, 4+i); VBIT missing.B16, V21.B16, peaks.B16; FMAX4S(i, 22, 22)
+
+// cutoffFast finds the peaks sixteen at a time. Then it counts for each the peaks that
+// reach it, and takes the highest that enough do.
+TEXT ·cutoffFast(SB), NOSPLIT, $0-44
+	MOVD  values_base+0(FP), R0
+	MOVD  values_len+8(FP), R1
+	MOVD  peaks+24(FP), R2
+	MOVWU n+32(FP), R3
+	MOVD  $0, R4
+
+findPeaks:
+	ADD  R4, R0, R5
+	MOVD R1, R6
+	VLD1 (R5), [V0.S4, V1.S4, V2.S4, V3.S4]
+
+by64:
+	VLD1 (R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	FMAX4S(4, 0, 0); FMAX4S(5, 1, 1); FMAX4S(6, 2, 2); FMAX4S(7, 3, 3)
+	ADD  $256, R5
+	SUBS $64, R6
+	BGT  by64
+
+	ADD  R4, R2, R5
+	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R5)
+	ADD  $64, R4
+	CMP  $256, R4
+	BLT  findPeaks
+
+	MOVW  $0xff800000, R5 // -Inf
+	VDUP  R5, V21.S4
+	VDUP  R5, V22.S4
+	VMOVI $0, V20.B16
+	MOVD  R2, R0
+
+rankPeaks:
+	VLD1.P 64(R0), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VDUP   R3, V4.S4; VDUP R3, V5.S4; VDUP R3, V6.S4; VDUP R3, V7.S4
+	MOVD   R2, R5
+	MOVD   $64, R6
+
+others:
+	VLD1R.P 4(R5), [V16.S4]
+	COUNT(0, V4); COUNT(1, V5); COUNT(2, V6); COUNT(3, V7)
+	SUBS    $1, R6
+	BGT     others
+
+	KEEP(0, V0, V4); KEEP(1, V1, V5); KEEP(2, V2, V6); KEEP(3, V3, V7)
+	SUBS $64, R4
+	BGT  rankPeaks
+
+	FMAXV4S(22, 22)
+	FMOVS F22, ret+40(FP)
 	RET
 
 TEXT ·skipBelowFast(SB), NOSPLIT, $0-40

@@ -39,7 +39,7 @@ const (
 func (p *Panel) Reset(n, dims int) {
 	const mostOdd = 3
 	p.steps, p.n, p.odd = (dims+stepCodes-1)/stepCodes, n, nil
-	if n%Lanes <= mostOdd {
+	if n%Lanes <= mostOdd && !wide {
 		p.odd = make([]Query, n%Lanes)
 	}
 	padded := (n + Width - 1) / Width * Width / Lanes

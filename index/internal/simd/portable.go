@@ -1,6 +1,10 @@
 package simd
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // The float32 conversions in this file stop the compiler from fusing a multiply
 // and an add, which would round differently from the assembly.
@@ -64,6 +68,45 @@ func dotPortable(a, b []float32) float32 {
 		sum += float32(x * b[i])
 	}
 	return sum
+}
+
+func stretchPortable(values []float32, factor float64) float32 {
+	var peakBits uint32 // Magnitudes order as their bits do, and integers compare faster.
+	for ; len(values) >= 2; values = values[2:] {
+		values[0], values[1] = float32(float64(values[0])*factor), float32(float64(values[1])*factor)
+		peakBits = max(peakBits, math.Float32bits(magnitude(values[0])+magnitude(values[1])))
+	}
+	return math.Float32frombits(peakBits)
+}
+
+func magnitude(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+func roundPortable(codes []int8, values []float32, factor float32) (sum int32) {
+	const large = 3 << 22 // Adding it leaves only the whole part of a number in the low bits.
+	for i, x := range values {
+		code := int32(math.Float32bits(float32(x*factor)+large) - math.Float32bits(large))
+		codes[i], sum = int8(code), sum+code
+	}
+	return sum
+}
+
+func abovePortable(places []uint32, values []float32, floor float32) (n int) {
+	for i, x := range values {
+		if x > floor {
+			places[n] = uint32(i)
+			n++
+		}
+	}
+	return n
+}
+
+func cutoffPortable(values []float32, peaks *[Peaks]float32, n int) float32 {
+	copy(peaks[:], values)
+	for i, x := range values {
+		peaks[i%Peaks] = max(peaks[i%Peaks], x)
+	}
+	slices.Sort(peaks[:])
+	return peaks[Peaks-n]
 }
 
 func maxPortable(values []float32) float32 {

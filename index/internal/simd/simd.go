@@ -1,6 +1,6 @@
-// Package simd holds the vector kernels. Each has an AVX2 and a NEON form, chosen
-// at run time, and a portable form. All three give the same bits. The build tag
-// purego leaves the assembly out.
+// Package simd holds the vector kernels. Each has a portable form, and AVX2 and NEON
+// forms that are chosen at run time; the busiest have an AVX-512 form too. All give
+// the same bits. The build tag purego leaves the assembly out.
 //
 // Codes are int8 values within ±127, in rows padded with zeros to a multiple of
 // [Width]. The kernels trust the row ids that they are given.
@@ -16,6 +16,8 @@ const (
 	// PairLimit bounds the sum of the magnitudes of codes 2i and 2i+1 of a [Query].
 	// AVX2 multiplies them by unsigned bytes, and their sum must fit in 16 bits.
 	PairLimit = 128
+	// Lookahead is how many bytes past the rows at hand a [Scan] asks for.
+	Lookahead = 4096
 )
 
 // A Query is a row of codes within [PairLimit], and how to scale its products. Its
@@ -26,11 +28,12 @@ type Query struct {
 	Mul, Add float32
 }
 
-// Scan sets out[i] to the query's score for row i.
-func Scan(out []float32, q *Query, codes []int8, scales []float32) {
+// Scan sets out[i] to the query's score for row i. It reads [Lookahead] bytes ahead,
+// and past the last row it skips gap bytes, to the rows that are to be scanned next.
+func Scan(out []float32, q *Query, codes []int8, scales []float32, gap int) {
 	codes, scales = codes[:len(out)*len(q.Codes)], scales[:len(out)]
 	if accelerated {
-		scanFast(out, q.Codes, codes, scales, q.Mul, q.Add, q.Sum)
+		scanFast(out, q.Codes, codes, scales, gap, q.Mul, q.Add, q.Sum)
 	} else {
 		scanPortable(out, q.Codes, codes, scales, q.Mul, q.Add)
 	}
@@ -55,40 +58,23 @@ func Dot(a, b []float32) float32 {
 	return dotPortable(a, b)
 }
 
-// FirstAbove returns the index of the first value above floor, or len(values).
-func FirstAbove(values []float32, floor float32) int {
-	i := 0
+// Stretch multiplies a multiple of [Width] values by factor, and returns the highest
+// sum of the magnitudes of values 2i and 2i+1.
+func Stretch(values []float32, factor float64) (pairPeak float32) {
 	if accelerated {
-		i = skipBelowFast(values, floor)
+		return stretchFast(values, factor)
 	}
-	for i < len(values) && values[i] <= floor {
-		i++
-	}
-	return i
+	return stretchPortable(values, factor)
 }
 
-// Max returns the highest of some numbers, of which there are a multiple of [Width].
-func Max(values []float32) float32 {
-	_ = values[Width-1]
+// Round sets a multiple of [Width] codes to the whole numbers nearest to values ×
+// factor, which must be within ±127, and returns their sum.
+func Round(codes []int8, values []float32, factor float32) (sum int32) {
+	values = values[:len(codes)]
 	if accelerated {
-		return maxFast(values)
+		return roundFast(codes, values, factor)
 	}
-	return maxPortable(values)
-}
-
-// Insert puts keys into a list that is sorted from the highest down, and lets the
-// lowest fall off its end. The list's length is a multiple of 4, and the keys must
-// be the bits of positive float64 numbers that are neither tiny nor infinite.
-func Insert[Key ~uint64](list, keys []Key) {
-	plainList := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(list))), len(list))
-	plainKeys := unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(keys))), len(keys))
-	// Without branches a short list is faster, but a long one is better searched.
-	const longList = 256
-	if accelerated && len(list) < longList {
-		insertFast(plainList, plainKeys)
-	} else {
-		insertPortable(plainList, plainKeys)
-	}
+	return roundPortable(codes, values, factor)
 }
 
 // Prefetch starts loading some values into the cache.

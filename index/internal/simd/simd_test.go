@@ -70,7 +70,7 @@ func TestCodeKernelsEqualThePortablePath(t *testing.T) {
 		}
 		q, anyRow := randomQuery(rng, dims, stride), randomCodes(rng, stride)
 		equal("Scan", rows,
-			func(out []float32) { Scan(out, q, codes, scales) },
+			func(out []float32) { Scan(out, q, codes, scales, 0) },
 			func(out []float32) { scanPortable(out, q.Codes, codes, scales, q.Mul, q.Add) })
 		equal("Gather", len(ids),
 			func(out []float32) { Gather(out, anyRow, codes, scales, ids, q.Mul, q.Add) },
@@ -106,7 +106,7 @@ func TestScanByHand(t *testing.T) {
 	query, row := make([]int8, Width), make([]int8, Width)
 	query[0], query[31], row[0], row[31] = -127, 3, 127, -5
 	out := make([]float32, 1)
-	Scan(out, &Query{Codes: query, Sum: -124, Mul: 2, Add: 8}, row, []float32{0.5})
+	Scan(out, &Query{Codes: query, Sum: -124, Mul: 2, Add: 8}, row, []float32{0.5}, 0)
 	if want := float32((-127*127-15)*2+8) / 2; out[0] != want {
 		t.Errorf("got %v, want %v", out[0], want)
 	}
@@ -126,6 +126,52 @@ func TestMax(t *testing.T) {
 		if got, want := Max(values), slices.Max(values); got != want {
 			t.Fatalf("got %v, want %v", got, want)
 		}
+	}
+}
+
+func TestAboveAndCutoff(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for round := range 400 {
+		values, n := randomFloats(rng, Peaks*(1+round%5)), 1+rng.IntN(Peaks)
+		for i := range values[:rng.IntN(len(values))] {
+			values[i] = []float32{float32(math.Inf(-1)), 0.5, values[i]}[round%3]
+		}
+		cutoff := Cutoff(values, n)
+		if want := cutoffPortable(values, new([Peaks]float32), n); cutoff != want {
+			t.Fatalf("the cutoff for %d is %v, want %v", n, cutoff, want)
+		}
+		if nth := slices.Sorted(slices.Values(values))[len(values)-n]; nth < cutoff {
+			t.Fatalf("fewer than %d values reach %v", n, cutoff)
+		}
+		var want []uint32
+		for i, x := range values {
+			if x > cutoff {
+				want = append(want, uint32(i))
+			}
+		}
+		if got := Above(make([]uint32, len(values)), values, cutoff); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestStretchAndRound(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for round := range 200 {
+		got, factor := randomFloats(rng, Width*(1+round%4)), rng.Float64()
+		want := slices.Clone(got)
+		peak := Stretch(got, factor)
+		if peak != stretchPortable(want, factor) || !slices.Equal(got, want) {
+			t.Fatalf("got %v with the peak %v, want %v", got, peak, want)
+		}
+		codes, wantCodes := make([]int8, len(got)), make([]int8, len(got))
+		if Round(codes, got, 127/peak) != roundPortable(wantCodes, got, 127/peak) || !slices.Equal(codes, wantCodes) {
+			t.Fatalf("got %v, want %v", codes, wantCodes)
+		}
+	}
+	values, codes := append(make([]float32, Width-4), 0.25, 0.75, -1.25, 1), make([]int8, Width)
+	if peak, sum := Stretch(values, 2), Round(codes, values, 1); peak != 4.5 || sum != 2 || !slices.Equal(codes[Width-4:], []int8{0, 2, -2, 2}) {
+		t.Errorf("got the peak %v, the sum %v and %v", peak, sum, codes)
 	}
 }
 
@@ -167,7 +213,7 @@ func TestDot(t *testing.T) {
 }
 
 func TestFirstAbove(t *testing.T) {
-	for n := range 40 {
+	for n := range 80 {
 		for want := range n + 1 {
 			values := slices.Repeat([]float32{1}, n+1)
 			values[want] = 2

@@ -32,52 +32,16 @@ func dotKernel() {
 		build.VADDSS(product, total, total)
 		advance(4, a, b)
 	})
-	build.VZEROUPPER()
-	build.Store(total, build.ReturnIndex(0))
-	build.RET()
+	give(total)
 }
 
-func firstAboveKernel() {
-	begin("skipBelowFast", "func(values []float32, floor float32) int")
-	values, floor, skipped := base("values"), broadcast("floor"), build.GP64()
-	build.XORQ(skipped, skipped)
-	consume("vectors", length("values"), 8, func() {
-		above, mask := build.YMM(), build.GP32()
-		const lessThan = 1
-		build.VCMPPS(operand.U8(lessThan), operand.Mem{Base: values, Index: skipped, Scale: 4}, floor, above)
-		build.VMOVMSKPS(above, mask)
-		build.TESTL(mask, mask)
-		build.JNZ(operand.LabelRef("vectors_done"))
-		advance(8, skipped)
-	})
-	build.Store(skipped, build.ReturnIndex(0))
-	end()
-}
-
-func maxKernel() {
-	begin("maxFast", "func(values []float32) float32")
-	values := base("values")
-	highest := make([]reg.VecVirtual, 4)
-	for i := range highest {
-		highest[i] = load(operand.Mem{Base: values})
-	}
-	consume("vectors", length("values"), 32, func() {
-		for i, lanes := range highest {
-			build.VMAXPS(operand.Mem{Base: values, Disp: 32 * i}, lanes, lanes)
-		}
-		advance(128, values)
-	})
-	total := reduce(build.VMAXPS, highest)
-	build.VZEROUPPER()
-	build.Store(total, build.ReturnIndex(0))
-	build.RET()
-}
-
-// reduce combines the lanes of four registers by halves, into the lowest.
+// reduce combines the lanes of some registers by halves, into the lowest.
 func reduce(combine instruction, parts []reg.VecVirtual) reg.Register {
-	combine(parts[2], parts[0], parts[0])
-	combine(parts[3], parts[1], parts[1])
-	combine(parts[1], parts[0], parts[0])
+	for half := len(parts) / 2; half > 0; half /= 2 {
+		for i, part := range parts[:half] {
+			combine(parts[half+i], part, part)
+		}
+	}
 	total, upper := parts[0].AsX(), build.XMM()
 	build.VEXTRACTF128(operand.U8(1), parts[0], upper)
 	combine(upper, total, total)
@@ -88,26 +52,56 @@ func reduce(combine instruction, parts []reg.VecVirtual) reg.Register {
 	return total
 }
 
-// insertKernel makes each place of the list max(itself, min(the one before, key)).
-func insertKernel() {
-	begin("insertFast", "func(list, keys []uint64)")
-	keys := base("keys")
-	consume("keys", length("keys"), 1, func() {
-		key, carried, list := build.YMM(), build.YMM(), base("list")
-		build.VBROADCASTSD(operand.Mem{Base: keys}, key)
-		build.VMOVAPD(key, carried)
-		consume("places", length("list"), 4, func() {
-			const rotateUp = 0b10_01_00_11
-			places, rotated, before := load(operand.Mem{Base: list}), build.YMM(), build.YMM()
-			build.VPERMPD(operand.U8(rotateUp), places, rotated)
-			build.VBLENDPD(operand.U8(1), carried, rotated, before)
-			build.VMOVAPD(rotated, carried)
-			build.VMINPD(key, before, before)
-			build.VMAXPD(before, places, places)
-			build.VMOVUPD(places, operand.Mem{Base: list})
-			advance(32, list)
-		})
-		advance(8, keys)
+// magnitudeMask keeps all but the signs of floats, by AND.
+func magnitudeMask() reg.VecVirtual {
+	mask := zeroed()
+	build.VPCMPEQD(mask, mask, mask)
+	build.VPSRLD(operand.U8(1), mask, mask)
+	return mask
+}
+
+func stretchKernel() {
+	begin("stretchFast", "func(values []float32, factor float64) float32")
+	values, factor, mask := base("values"), build.YMM(), magnitudeMask()
+	build.VBROADCASTSD(address("factor"), factor)
+	peaks := []reg.VecVirtual{zeroed(), zeroed(), zeroed(), zeroed()}
+	consume("vectors", length("values"), 16, func() {
+		for i, peak := range peaks {
+			const swapPairs = 0b10_11_00_01
+			place, doubles, singles, partners := operand.Mem{Base: values, Disp: 16 * i}, build.YMM(), build.XMM(), build.XMM()
+			build.VCVTPS2PD(place, doubles)
+			build.VMULPD(factor, doubles, doubles)
+			build.VCVTPD2PSY(doubles, singles)
+			build.VMOVUPS(singles, place)
+			build.VANDPS(mask.AsX(), singles, singles)
+			build.VPERMILPS(operand.U8(swapPairs), singles, partners)
+			build.VADDPS(partners, singles, singles)
+			build.VMAXPS(singles, peak.AsX(), peak.AsX())
+		}
+		advance(64, values)
 	})
-	end()
+	give(reduce(build.VMAXPS, peaks))
+}
+
+func roundKernel() {
+	begin("roundFast", "func(codes []int8, values []float32, factor float32) int32")
+	codes, values, factor := base("codes"), base("values"), broadcast("factor")
+	sums := []reg.VecVirtual{zeroed(), zeroed(), zeroed(), zeroed()}
+	consume("vectors", length("codes"), 32, func() {
+		for i, sum := range sums {
+			whole, upper := build.YMM(), build.XMM()
+			build.VMULPS(operand.Mem{Base: values, Disp: 32 * i}, factor, whole)
+			build.VCVTPS2DQ(whole, whole)
+			build.VPADDD(whole, sum, sum)
+			build.VEXTRACTI128(operand.U8(1), whole, upper)
+			build.VPACKSSDW(upper, whole.AsX(), upper)
+			build.VPACKSSWB(upper, upper, upper)
+			build.VMOVQ(upper, operand.Mem{Base: codes, Disp: 8 * i})
+		}
+		advance(32, codes)
+		advance(128, values)
+	})
+	total := build.GP32()
+	build.VMOVD(reduce(build.VPADDD, sums), total)
+	give(total)
 }

@@ -11,8 +11,8 @@ import (
 // Four rows at a time share each load of the query and one reduction.
 var widths = []int{4, 1}
 
-// lookahead is how many bytes past the rows at hand a scan asks for.
-const lookahead = 2048
+// lookahead is simd.Lookahead.
+const lookahead = 4096
 
 func wordOnes() reg.VecVirtual {
 	ones := zeroed()
@@ -71,8 +71,7 @@ func byOffset() multiplier {
 
 // dots returns the products of the query with one or four rows, in the low lanes.
 func dots(label string, multiply multiplier, query, stride reg.Register, rows []reg.Register) reg.Register {
-	offset := build.GP64()
-	build.XORQ(offset, offset)
+	offset := counter()
 	sums, places := make([]reg.VecVirtual, len(rows)), make([]operand.Mem, len(rows))
 	for i, row := range rows {
 		sums[i], places[i] = zeroed(), operand.Mem{Base: row, Index: offset, Scale: 1}
@@ -83,23 +82,28 @@ func dots(label string, multiply multiplier, query, stride reg.Register, rows []
 	build.CMPQ(offset, stride)
 	build.JL(operand.LabelRef(label))
 
-	left := interleave(build.VPUNPCKLDQ, build.VPUNPCKHDQ, sums[0], sums[1%len(sums)])
-	right := left
-	if len(sums) == 4 {
-		right = interleave(build.VPUNPCKLDQ, build.VPUNPCKHDQ, sums[2], sums[3])
-	}
-	halves := interleave(build.VPUNPCKLQDQ, build.VPUNPCKHQDQ, left, right)
+	halves := byRow(sums)
 	total := build.XMM()
 	build.VEXTRACTI128(operand.U8(1), halves, total)
 	build.VPADDD(halves.AsX(), total, total)
 	return total
 }
 
+// byRow packs the sums of one or four rows, so that each 128 bits hold a part of each.
+func byRow(sums []reg.VecVirtual) reg.VecVirtual {
+	left := interleave(build.VPUNPCKLDQ, build.VPUNPCKHDQ, sums[0], sums[1%len(sums)])
+	right := left
+	if len(sums) == 4 {
+		right = interleave(build.VPUNPCKLDQ, build.VPUNPCKHDQ, sums[2], sums[3])
+	}
+	return interleave(build.VPUNPCKLQDQ, build.VPUNPCKHQDQ, left, right)
+}
+
 // interleave halves the partial sums of a and b and packs them in one register.
-func interleave(low, high instruction, a, b reg.VecVirtual) reg.VecVirtual {
-	lows, highs := build.YMM(), build.YMM()
-	low(b, a, lows)
-	high(b, a, highs)
+func interleave(unpackLow, unpackHigh instruction, a, b reg.VecVirtual) reg.VecVirtual {
+	lows, highs := like(a), like(a)
+	unpackLow(b, a, lows)
+	unpackHigh(b, a, highs)
 	build.VPADDD(highs, lows, lows)
 	return lows
 }
@@ -112,11 +116,19 @@ func move(width int, from, to operand.Op) {
 	}
 }
 
+// low returns the part of a register that holds width lanes.
+func low(width int, lanes reg.VecVirtual) reg.Register {
+	if width <= 4 {
+		return lanes.AsX()
+	}
+	return lanes.AsY()
+}
+
 // finish stores (dot*mul + add) * scale and steps past it.
 func finish(width int, dot reg.Register, mul, add reg.VecVirtual, scale, out reg.Register) {
 	build.VCVTDQ2PS(dot, dot)
-	build.VMULPS(mul.AsX(), dot, dot)
-	build.VADDPS(add.AsX(), dot, dot)
+	build.VMULPS(low(width, mul), dot, dot)
+	build.VADDPS(low(width, add), dot, dot)
 	build.VMULPS(scale, dot, dot)
 	move(width, dot, operand.Mem{Base: out})
 	advance(4*width, out)
@@ -135,8 +147,32 @@ func locate(id, codes, stride reg.Register) reg.Register {
 	return id
 }
 
+// takeRows steps past some ids, and returns the addresses and scales of their rows.
+func takeRows(width int, ids, codes, scales, stride reg.Register) (rows []reg.Register, scale reg.Register) {
+	scale = zeroed().AsX()
+	for i := range width {
+		id := loadID(ids, i)
+		build.VINSERTPS(operand.U8(i<<4), operand.Mem{Base: scales, Index: id, Scale: 4}, scale, scale)
+		rows = append(rows, locate(id, codes, stride))
+	}
+	advance(4*width, ids)
+	return rows, scale
+}
+
+// readAhead returns where a scan that is at codes should prefetch.
+func readAhead(codes reg.Register) reg.Register {
+	ahead, end, beyond := clone(codes), base("codes"), scalar("gap")
+	advance(lookahead, ahead)
+	build.ADDQ(length("codes"), end)
+	build.ADDQ(ahead, beyond)
+	build.CMPQ(ahead, end)
+	build.CMOVQCC(beyond, ahead)
+	return ahead
+}
+
 func scanKernel() {
-	begin("scanFast", "func(out []float32, query, codes []int8, scales []float32, mul, add float32, sum int32)")
+	begin("scanFast", "func(out []float32, query, codes []int8, scales []float32, gap int, mul, add float32, sum int32)")
+	ifWide(scanWide)
 	query, stride, codes, scales := base("query"), length("query"), base("codes"), base("scales")
 	out, count := base("out"), length("out")
 	multiply, mul, add, excess := byOffset(), broadcast("mul"), broadcast("add"), broadcast("sum")
@@ -149,10 +185,10 @@ func scanKernel() {
 				build.ADDQ(stride, codes)
 			}
 			// Reading four rows at once hides from the processor that they are in order.
-			ahead := clone(codes)
+			ahead := readAhead(codes)
 			prefetching := func(query reg.VecVirtual, rows []operand.Mem, sums []reg.VecVirtual) {
 				for line := range width / 2 {
-					build.PREFETCHT0(operand.Mem{Base: ahead, Disp: lookahead + 64*line})
+					build.PREFETCHT0(operand.Mem{Base: ahead, Disp: 64 * line})
 				}
 				advance(32*width, ahead)
 				multiply(query, rows, sums)
@@ -169,18 +205,13 @@ func scanKernel() {
 
 func gatherKernel() {
 	begin("gatherFast", "func(out []float32, query, codes []int8, scales []float32, ids []uint32, mul, add float32)")
+	ifWide(gatherWide)
 	query, stride, codes, scales := base("query"), length("query"), base("codes"), base("scales")
 	out, ids, count := base("out"), base("ids"), length("ids")
 	multiply, mul, add := bySigns(), broadcast("mul"), broadcast("add")
 	for _, width := range widths {
 		consume(fmt.Sprint("rows", width), count, width, func() {
-			rows, scale := make([]reg.Register, width), zeroed().AsX()
-			for i := range rows {
-				id := loadID(ids, i)
-				build.VINSERTPS(operand.U8(i<<4), operand.Mem{Base: scales, Index: id, Scale: 4}, scale, scale)
-				rows[i] = locate(id, codes, stride)
-			}
-			advance(4*width, ids)
+			rows, scale := takeRows(width, ids, codes, scales, stride)
 			finish(width, dots(fmt.Sprint("bytes", width), multiply, query, stride, rows), mul, add, scale, out)
 		})
 	}

@@ -1,5 +1,5 @@
-// Command gen writes the AVX2 kernels of package simd. It is a module of its
-// own so that avo stays out of the product's dependencies.
+// Command gen writes the AVX2 and AVX-512 kernels of package simd. It is a module
+// of its own so that avo stays out of the product's dependencies.
 package main
 
 import (
@@ -15,8 +15,12 @@ func main() {
 	crossKernel()
 	sweepKernel()
 	dotKernel()
+	stretchKernel()
+	roundKernel()
 	firstAboveKernel()
+	aboveKernel()
 	maxKernel()
+	cutoffKernel()
 	insertKernel()
 	prefetchKernels()
 	build.Generate()
@@ -26,8 +30,28 @@ func begin(name, signature string) {
 	build.TEXT(name, build.NOSPLIT, signature)
 }
 
+// ifWide emits a kernel's AVX-512 form. What follows it is the AVX2 form.
+func ifWide(body func()) {
+	build.CMPB(global("wide"), operand.U8(0))
+	build.JE(operand.LabelRef("narrow"))
+	body()
+	end()
+	build.Label("narrow")
+}
+
+func global(name string) operand.Mem {
+	return operand.NewDataAddr(operand.Symbol{Name: "·" + name}, 0)
+}
+
 func end() {
 	build.VZEROUPPER()
+	build.RET()
+}
+
+// give ends a kernel that has a result.
+func give(result reg.Register) {
+	build.VZEROUPPER()
+	build.Store(result, build.ReturnIndex(0))
 	build.RET()
 }
 
@@ -39,11 +63,7 @@ func length(slice string) reg.Register {
 	return build.Load(build.Param(slice).Len(), build.GP64())
 }
 
-func broadcast(param string) reg.VecVirtual {
-	lanes := build.YMM()
-	build.VBROADCASTSS(address(param), lanes)
-	return lanes
-}
+func broadcast(param string) reg.VecVirtual { return spread(address(param)) }
 
 func address(param string) operand.Mem {
 	resolved, err := build.Param(param).Resolve()
@@ -67,11 +87,63 @@ func load(from operand.Mem) reg.VecVirtual {
 	return lanes
 }
 
+func loadWide(from operand.Mem) reg.VecVirtual {
+	lanes := build.ZMM()
+	build.VMOVUPS(from, lanes)
+	return lanes
+}
+
+func spread(from operand.Mem) reg.VecVirtual {
+	lanes := build.YMM()
+	build.VBROADCASTSS(from, lanes)
+	return lanes
+}
+
+func spreadWide(from operand.Mem) reg.VecVirtual {
+	lanes := build.ZMM()
+	build.VBROADCASTSS(from, lanes)
+	return lanes
+}
+
+// filled returns 16 lanes of the same bits. It needs AVX-512.
+func filled(bits uint32) reg.VecVirtual {
+	value, lanes := build.GP32(), build.ZMM()
+	build.MOVL(operand.U32(bits), value)
+	build.VPBROADCASTD(value, lanes)
+	return lanes
+}
+
+// like returns a new register of the same size.
+func like(other reg.VecVirtual) reg.VecVirtual {
+	if other.Size() == reg.S256.Size() {
+		return build.YMM()
+	}
+	return build.ZMM()
+}
+
+func copyOf(from reg.VecVirtual) reg.VecVirtual {
+	to := like(from)
+	build.VMOVAPS(from, to)
+	return to
+}
+
+func counter() reg.GPVirtual {
+	n := build.GP64()
+	build.XORQ(n, n)
+	return n
+}
+
 func scalar(param string) reg.Register { return build.Load(build.Param(param), build.GP64()) }
 
 func zeroed() reg.VecVirtual {
 	lanes := build.YMM()
 	build.VPXOR(lanes, lanes, lanes)
+	return lanes
+}
+
+func zeroedWide() reg.VecVirtual {
+	lanes := build.ZMM()
+	build.VPXORD(lanes, lanes, lanes)
 	return lanes
 }
 

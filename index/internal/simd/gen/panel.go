@@ -29,12 +29,6 @@ func storeScores(sum, scale reg.VecVirtual, terms, out operand.Mem) {
 	build.VMOVUPS(sum, out)
 }
 
-func spread(from operand.Mem) reg.VecVirtual {
-	lanes := build.YMM()
-	build.VBROADCASTSS(from, lanes)
-	return lanes
-}
-
 func triple(stride reg.Register) reg.Register {
 	tripled := build.GP64()
 	build.LEAQ(operand.Mem{Base: stride, Index: stride, Scale: 2}, tripled)
@@ -60,21 +54,20 @@ func crossKernel() {
 		advance(4, next)
 	})
 
+	ifWide(func() { crossWide(stride, ids) })
 	out, panel, terms, ones, stride3 := base("out"), base("panel"), operand.Mem{Base: base("blocks")}, wordOnes(), triple(stride)
 	consume("blocks", length("blocks"), 1, func() {
 		sums := []reg.VecVirtual{offsetOf(terms)}
 		for len(sums) < 8 {
-			sums = append(sums, build.YMM())
-			build.VMOVAPS(sums[0], sums[len(sums)-1])
+			sums = append(sums, copyOf(sums[0]))
 		}
-		first, fifth := base("tile"), build.GP64()
-		build.LEAQ(operand.Mem{Base: first, Index: stride, Scale: 4}, fifth)
+		first := base("tile")
 		consume("steps", scalar("steps"), 1, func() {
 			queries := load(operand.Mem{Base: panel})
-			for i, row := range append(four(first, stride, stride3), four(fifth, stride, stride3)...) {
+			for i, row := range eight(first, stride, stride3) {
 				accumulate(sums[i], ones, spread(row), queries)
 			}
-			advance(4, first, fifth)
+			advance(4, first)
 			advance(32, panel)
 		})
 		to, outStride, scales := clone(out), length("out"), base("scales")
@@ -96,9 +89,16 @@ func four(first, stride, stride3 reg.Register) []operand.Mem {
 	}
 }
 
+func eight(first, stride, stride3 reg.Register) []operand.Mem {
+	fifth := build.GP64()
+	build.LEAQ(operand.Mem{Base: first, Index: stride, Scale: 4}, fifth)
+	return append(four(first, stride, stride3), four(fifth, stride, stride3)...)
+}
+
 // sweepKernel scores one row against four blocks of queries at a time.
 func sweepKernel() {
 	begin("sweepFast", "func(out []float32, panel []int8, blocks [][4][8]float32, row []int8, scale float32)")
+	ifWide(sweepWide)
 	out, panel, terms, stride := base("out"), base("panel"), operand.Mem{Base: base("blocks")}, length("row")
 	build.SHLQ(operand.U8(3), stride)
 	ones, flip, scale, stride3 := wordOnes(), signBits(), broadcast("scale"), triple(stride)

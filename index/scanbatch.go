@@ -2,31 +2,30 @@ package index
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"github.com/cluedb/cluedb/index/internal/simd"
 )
 
-// ScanBatch is [Rows.Scan] for many vectors, on all threads. It reads each row once
-// for dozens of them, which is faster than scanning for each.
-func (r *Rows) ScanBatch(ctx context.Context, vectors [][]float32, limit int, filter Filter) ([][]Hit, error) {
+// ScanBatch is [Rows.Scan] for q with each of the vectors in place of its own. It reads
+// each row once for dozens of them, which is several times faster.
+func (r *Rows) ScanBatch(ctx context.Context, vectors [][]float32, q Query) ([][]Hit, error) {
 	defer runtime.KeepAlive(r)
 	probes, hits := make([]probe, len(vectors)), make([][]Hit, len(vectors))
 	for i, v := range vectors {
 		if err := probes[i].set(v, r.dims); err != nil {
-			return nil, fmt.Errorf("query %d: %w", i+1, err)
+			return nil, inQuery(i, err)
 		}
 	}
-	if limit <= 0 || len(vectors) == 0 {
+	if q.Limit <= 0 || len(vectors) == 0 {
 		return hits, nil
 	}
 	// A group's queries should stay in the first-level cache, and each thread get as many.
 	const mostInGroup = 64
-	threads := allThreads()
+	threads := q.threads()
 	group := ceilDiv(len(vectors), threads*ceilDiv(len(vectors), threads*mostInGroup))
 	err := inParallel(ctx, threads, len(vectors), ceilDiv(group, simd.Lanes)*simd.Lanes, func(_, from, to int) {
-		for i, s := range r.sift(ctx, probes[from:to], limit, filter) {
+		for i, s := range r.sift(ctx, probes[from:to], q.Limit, q.Filter) {
 			s.rescore()
 			hits[from+i] = s.best.drain(nil)
 		}
