@@ -8,7 +8,7 @@ import (
 	"path"
 	"strconv"
 
-	"github.com/cluedb/cluedb/store/internal/atomicfile"
+	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 

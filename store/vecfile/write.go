@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/cluedb/cluedb/store/internal/atomicfile"
+	"github.com/cluedb/cluedb/store/atomicfile"
 )
 
 // Model is what WriteFile writes.

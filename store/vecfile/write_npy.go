@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cluedb/cluedb/store/internal/atomicfile"
+	"github.com/cluedb/cluedb/store/atomicfile"
 )
 
 func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cluedb/cluedb/store/internal/atomicfile"
+	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/badgerdir"
 	"github.com/cluedb/cluedb/store/internal/fault"
 )

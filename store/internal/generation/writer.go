@@ -10,7 +10,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
-	"github.com/cluedb/cluedb/store/internal/atomicfile"
+	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/badgerdir"
 	"github.com/cluedb/cluedb/store/internal/fault"
 )

@@ -24,7 +24,7 @@ const (
 // the file is as before. An existing file keeps its permissions, and a symbolic
 // link keeps pointing at it. A device or a pipe cannot be replaced, so it is
 // written to directly.
-func Write(path string, write func(w io.Writer) error) error {
+func Write(path string, write func(io.Writer) error) error {
 	if IsStream(path) {
 		return writeInPlace(path, write)
 	}
