@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cluedb/cluedb/store"
+	"github.com/cluedb/cluedb/store/atomicfile"
 )
 
 const (
@@ -93,7 +95,7 @@ func (c *call) changeGames(change func(*keptGames) error) error {
 		return err
 	}
 	if unkept == nil {
-		unkept = writeGames(path, c.games)
+		unkept = atomicfile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(c.games) })
 	}
 	if unkept != nil && c.opts.Interactive {
 		// A person can play on, whereas a script's next run would miss the move.
@@ -118,19 +120,4 @@ func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
 		err = fmt.Errorf("%w: another process has been saving a game in %s for %v", store.ErrBusy, dir, patience)
 	}
 	return lock, err
-}
-
-// writeGames replaces the file in one step, so that a crash leaves the old or the new.
-func writeGames(path string, games keptGames) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".saving-*")
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(json.NewEncoder(f).Encode(games), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // The first failure is the one to report.
-	}
-	return err
 }

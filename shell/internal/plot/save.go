@@ -2,9 +2,9 @@
 package plot
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/cluedb/cluedb/query/figure"
+	"github.com/cluedb/cluedb/store/atomicfile"
 )
 
 // Save draws the figures as the panels of one picture: PNG if the file's name
@@ -31,7 +32,11 @@ func Save(file string, figures []figure.Figure) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := replaceFile(file, data); err != nil {
+	err = atomicfile.Write(file, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	if err != nil {
 		return nil, writeError(file, err)
 	}
 	return pen.warnings(), nil
@@ -58,35 +63,17 @@ func reserve(name string) (file string, err error) {
 	}
 	file = name + ".svg"
 	for n := 2; ; n++ {
-		if err := createFile(file, nil); !errors.Is(err, fs.ErrExist) {
+		f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err == nil {
+			return file, f.Close()
+		} else if !errors.Is(err, fs.ErrExist) {
 			return file, err
 		}
 		file = fmt.Sprintf("%s-%d.svg", name, n)
 	}
 }
 
-func replaceFile(file string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		file = target
-	}
-	draft := filepath.Join(filepath.Dir(file), ".cluedb-"+rand.Text())
-	defer os.Remove(draft)
-	if err := createFile(draft, data); err != nil {
-		return err
-	}
-	return os.Rename(draft, file)
-}
-
-func createFile(file string, data []byte) error {
-	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	return errors.Join(err, f.Close())
-}
-
-// writeError names the file that was asked for, rather than its draft.
+// writeError says what failed, in place of the name of a system call.
 func writeError(file string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		err = cause

@@ -3,6 +3,8 @@ package prompt
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/cluedb/cluedb/store/atomicfile"
 )
 
 const (
@@ -83,16 +87,22 @@ func appendEntry(path, entry string) error {
 	}
 	defer lock.Close()
 
+	// What a person types is private, and a file that is replaced keeps its permissions.
+	f, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	f.Close()
 	entries, err := readEntries(path)
 	if err != nil {
 		return err
 	}
-	var data []byte
-	for _, e := range latest(append(entries, entry)) {
-		data = append(strconv.AppendQuote(data, e), '\n')
-	}
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return atomicfile.Write(path, func(w io.Writer) error {
+		for _, e := range latest(append(entries, entry)) {
+			if _, err := fmt.Fprintln(w, strconv.Quote(e)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -141,5 +142,18 @@ func TestHistoryOutlivesItsFile(t *testing.T) {
 	h := loadHistory(t, filepath.Join(t.TempDir(), "missing", "history"))
 	if first, second := h.Add("a"), h.Add("b"); first == nil || second != nil || len(h.Entries()) != 2 {
 		t.Errorf("errors %v and %v, entries %q", first, second, h.Entries())
+	}
+}
+
+func TestHistoryIsPrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix modes")
+	}
+	path := filepath.Join(t.TempDir(), "history")
+	if err := loadHistory(t, path).Add("NEAR a"); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("got %v, %v", info, err)
 	}
 }
