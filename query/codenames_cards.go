@@ -114,12 +114,12 @@ func (c *completer) boardCards() {
 	}
 	for i, card := range b.Cards {
 		if !b.Revealed[i] && c.matches(card.Typed) {
-			c.offer(quoteName(card.Typed), b.visibleSide(i))
+			c.offer(syntax.QuoteName(card.Typed), b.visibleSide(i))
 		}
 	}
 	for i, card := range b.Cards {
 		if b.Revealed[i] && c.typed != "" && c.matches(card.Typed) {
-			c.offer(quoteName(card.Typed), b.visibleSide(i)+", covered")
+			c.offer(syntax.QuoteName(card.Typed), b.visibleSide(i)+", covered")
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (c *call) checkLacking(b *board) error {
 	e := b.view.unknownWords(lacking...)
 	switch {
 	case b.saved.Play != nil && b.saved.Play.Model != c.model:
-		e.Message, e.Suggestions = e.Message+"; USE "+quoteName(b.saved.Play.Model)+" to go on with this game", nil
+		e.Message, e.Suggestions = e.Message+"; USE "+syntax.QuoteName(b.saved.Play.Model)+" to go on with this game", nil
 		return e
 	case b.saved.Play != nil, len(lacking) == b.inPlay():
 		return e

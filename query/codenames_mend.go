@@ -35,7 +35,7 @@ func parseMove(p *syntax.Parser) action {
 		card := &b.saved.Cards[place]
 		switch card.Side {
 		case "":
-			return nil, invalidAt(word.Span, "this board has no key; REVEAL %s AS %s covers the card", syntax.Quote(card.Word), p.Source(to.Span))
+			return nil, invalidAt(word.Span, "this board has no key; REVEAL %s AS %s covers the card", syntax.QuoteIfNeeded(card.Word), p.Source(to.Span))
 		case side.String():
 			return b.told(fmt.Sprintf("%s is %s already.", card.Word, whose(side))), nil
 		}

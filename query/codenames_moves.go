@@ -39,7 +39,7 @@ func (codenamesPlay) statement(c *call, line string) (string, bool) {
 	move, slashed := strings.CutPrefix(line, "/")
 	// A card comes first, as it may be called "pass" or "check".
 	if place := b.place(strings.TrimSuffix(move, ";")); !slashed && b.role() == operativeRole && place >= 0 && !b.Revealed[place] {
-		return "REVEAL " + syntax.Quote(b.Cards[place].Typed), true
+		return "REVEAL " + syntax.QuoteIfNeeded(b.Cards[place].Typed), true
 	}
 	for _, command := range codenamesCommands {
 		if !strings.EqualFold(move, command.name) {
@@ -68,13 +68,8 @@ func (codenamesPlay) statement(c *call, line string) (string, bool) {
 	return "REVEAL " + strings.Join(cards, ", "), true
 }
 
-// quoteMove makes one word of what was typed, unless it is one in quotes.
-func quoteMove(typed string) string {
-	if token := syntax.Scan(typed, 0); token.Kind == syntax.Quoted && token.End == len(typed) {
-		return typed
-	}
-	return syntax.Quote(typed)
-}
+// quoteMove makes one word of what was typed, in quotes or not.
+func quoteMove(typed string) string { return syntax.QuoteIfNeeded(syntax.Unquote(typed)) }
 
 func (codenamesPlay) moves(c *call) (moves []Completion) {
 	if b := c.peekAtBoard(); b != nil && b.role() == operativeRole {

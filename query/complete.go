@@ -134,21 +134,12 @@ func (c *completer) models() {
 	models, _ := c.store.Models(c.ctx) // Completion has nowhere to report errors.
 	for _, m := range models {
 		if c.matches(m.Name) {
-			c.offer(quoteName(m.Name), counted(m.Words, "word"))
+			c.offer(syntax.QuoteName(m.Name), counted(m.Words, "word"))
 		}
 	}
 	if c.opts.Starter != nil && c.matches(starterName) {
 		c.offer(starterName, "built in")
 	}
-}
-
-// quoteName quotes a name only if it must be, which for a hyphen it need not.
-func quoteName(name string) string {
-	p := syntax.NewParser(name)
-	if p.Word(syntax.ModelSlot).Text == name && p.Peek().Kind == syntax.End {
-		return name
-	}
-	return syntax.Quote(name)
 }
 
 func (c *completer) files() {
@@ -159,12 +150,11 @@ func (c *completer) files() {
 		if !strings.HasPrefix(name, prefix) || prefix == "" && name[0] == '.' {
 			continue
 		}
-		// A folder's quote stays open, for what is in it.
-		text := "'" + strings.ReplaceAll(dir+name, "'", "''")
 		if info, err := os.Stat(expandHome(dir + name)); err == nil && info.IsDir() {
-			c.offer(text+"/", "folder")
+			// The quote stays open, for what is in the folder.
+			c.offer(strings.TrimSuffix(syntax.Quote(dir+name+"/"), "'"), "folder")
 		} else {
-			c.offer(text+"'", "")
+			c.offer(syntax.Quote(dir+name), "")
 		}
 	}
 }

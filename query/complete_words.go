@@ -18,7 +18,7 @@ func (c *completer) words() {
 	}
 	for _, word := range v.wordsWithInitial(initialOf(c.typed)) {
 		if c.matches(word) {
-			if c.offer(syntax.Quote(word), ""); len(c.found) == maxCompletions {
+			if c.offer(syntax.QuoteIfNeeded(word), ""); len(c.found) == maxCompletions {
 				return
 			}
 		}

@@ -61,7 +61,7 @@ func TestEvalGraphRecall(t *testing.T) {
 
 func TestEvalStarterOnMEN(t *testing.T) {
 	s := newSession(t, Options{Starter: starter.Install})
-	r := numbers(exec(t, s, "EVALUATE SIMILARITY "+syntax.Quote(dataFile(t, "human", "men-tr-3k.tsv"))), "spearman", "coverage")
+	r := numbers(exec(t, s, "EVALUATE SIMILARITY "+syntax.QuoteIfNeeded(dataFile(t, "human", "men-tr-3k.tsv"))), "spearman", "coverage")
 	if t.Logf("Spearman %.4f, coverage %.4f", r[0], r[1]); r[0] < 0.85 || r[1] < 0.95 {
 		t.Error("want 0.85 and 0.95")
 	}
@@ -70,7 +70,7 @@ func TestEvalStarterOnMEN(t *testing.T) {
 func TestEvalFormats(t *testing.T) {
 	s := newSession(t, Options{})
 	load := func(name, clauses string) string {
-		return fmt.Sprintf("IMPORT %s AS m REPLACE %s", syntax.Quote(dataFile(t, "formats", name)), clauses)
+		return fmt.Sprintf("IMPORT %s AS m REPLACE %s", syntax.QuoteIfNeeded(dataFile(t, "formats", name)), clauses)
 	}
 	near := func(sum string) string { return strings.Join(column(exec(t, s, "NEAR "+sum), "word"), " ") }
 	for _, name := range []string{
@@ -99,7 +99,7 @@ func TestEvalFormats(t *testing.T) {
 	var widths []int
 	for i, member := range strings.Split(mustFail(t, s, load("two-members.zip", ""), CodeFile).Message, `"`) {
 		if i%2 == 1 {
-			widths = append(widths, exec(t, s, load("two-members.zip", "MEMBER "+syntax.Quote(member))).Summary.Get("dimensions").(int))
+			widths = append(widths, exec(t, s, load("two-members.zip", "MEMBER "+syntax.QuoteIfNeeded(member))).Summary.Get("dimensions").(int))
 		}
 	}
 	if slices.Sort(widths); !slices.Equal(widths, []int{50, 100}) {

@@ -57,8 +57,8 @@ func explainSecondWord(p *syntax.Parser, sum string) {
 	switch p.Unexpected(); {
 	case next.Is(","):
 		p.Err().Message = "NEAR takes one sum: join words with + or -, as in NEAR cat + dog"
-	case p.Err().Suggestions == nil && next.Text != strings.ToUpper(next.Text) && syntax.Quote(sum) == sum:
-		p.Err().Message = fmt.Sprintf("a phrase needs quotes, as in %.60s, and a sum + or - between its words", syntax.Quote(sum+" "+next.Text))
+	case p.Err().Suggestions == nil && next.Text != strings.ToUpper(next.Text) && syntax.QuoteIfNeeded(sum) == sum:
+		p.Err().Message = fmt.Sprintf("a phrase needs quotes, as in %.60s, and a sum + or - between its words", syntax.QuoteIfNeeded(sum+" "+next.Text))
 	}
 }
 

@@ -54,13 +54,13 @@ func questionsFor(t *testing.T, s *Session) (questions []question) {
 	for _, name := range []string{"men-tr-3k.tsv", "simlex-999.tsv", "ws-353-all.tsv"} {
 		file := dataFile(t, "human", name)
 		questions = append(questions, question{
-			[]string{"similarity", file}, "EVALUATE SIMILARITY " + syntax.Quote(file), []string{"spearman", "pearson", "coverage"}, 1e-4,
+			[]string{"similarity", file}, "EVALUATE SIMILARITY " + syntax.QuoteIfNeeded(file), []string{"spearman", "pearson", "coverage"}, 1e-4,
 		})
 	}
 	// A small vocabulary keeps gensim's part to seconds. A near tie may fall either way.
 	file := dataFile(t, "human", "questions-words.txt")
 	return append(questions,
-		question{[]string{"analogies", file, "15000"}, "EVALUATE ANALOGIES " + syntax.Quote(file) + " LIMIT 15000", []string{"correct", "covered"}, 1},
+		question{[]string{"analogies", file, "15000"}, "EVALUATE ANALOGIES " + syntax.QuoteIfNeeded(file) + " LIMIT 15000", []string{"correct", "covered"}, 1},
 		question{append([]string{"cluster"}, words...), "CLUSTER (" + strings.Join(words, ", ") + ")", []string{"distance", "size"}, 1e-5})
 }
 
@@ -107,10 +107,10 @@ func digest(t *testing.T, s *Session) string {
 func TestEvalExportsAreReadBitForBit(t *testing.T) {
 	source, s := dataFile(t, "vectors", measuredModels["googlenews"]), newSession(t, Options{})
 	want := askPeer[string](t, "digest", source, "word2vec-binary")
-	exec(t, s, fmt.Sprintf("IMPORT %s AS source", syntax.Quote(source)))
+	exec(t, s, fmt.Sprintf("IMPORT %s AS source", syntax.QuoteIfNeeded(source)))
 	for _, format := range formatNames() {
 		file := filepath.Join(t.TempDir(), "out."+format)
-		exec(t, s, fmt.Sprintf("EXPORT source TO %[1]s FORMAT %s; IMPORT %[1]s AS back NO INDEX REPLACE", syntax.Quote(file), format))
+		exec(t, s, fmt.Sprintf("EXPORT source TO %[1]s FORMAT %s; IMPORT %[1]s AS back NO INDEX REPLACE", syntax.QuoteIfNeeded(file), format))
 		if digest(t, s) != want {
 			t.Errorf("%s: we read back other words or floats", format)
 		}

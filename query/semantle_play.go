@@ -170,7 +170,7 @@ func (semantlePlay) statement(_ *call, line string) (string, bool) {
 		}
 	}
 	if words := strings.Fields(strings.ToLower(line)); len(words) == 2 && words[0] == "/agent" {
-		return "AGENT USING " + syntax.Quote(words[1]), true
+		return "AGENT USING " + syntax.QuoteIfNeeded(words[1]), true
 	}
 	return "", false
 }

@@ -152,7 +152,7 @@ func parseScoreStatement(p *syntax.Parser) action {
 			}
 			g.Guesses[i] = savedGuessOf(result)
 		}
-		return q.finish(c, g, "SCORE "+syntax.Quote(score.Word))
+		return q.finish(c, g, "SCORE "+syntax.QuoteIfNeeded(score.Word))
 	}
 }
 
@@ -183,7 +183,7 @@ func parseSkip(p *syntax.Parser) action {
 			}
 			g.Skipped = append(g.Skipped, word.Text)
 		}
-		return q.finish(c, g, "SKIP "+syntax.Quote(words[0].Text))
+		return q.finish(c, g, "SKIP "+syntax.QuoteIfNeeded(words[0].Text))
 	}
 }
 

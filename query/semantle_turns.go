@@ -103,7 +103,7 @@ func (c *call) takeSemantleTurn(by string, choose func(*playedGame, *semantle.Sc
 	guess := savedGuessOf(scored)
 	guess.By = by
 	g.Guesses = append(g.Guesses, guess)
-	return g.standing(len(g.Guesses) - 1), g.save(c, "the guess "+syntax.Quote(scored.Word))
+	return g.standing(len(g.Guesses) - 1), g.save(c, "the guess "+syntax.QuoteIfNeeded(scored.Word))
 }
 
 // standing shows the guess at a place, if one is given, and the warmest others.

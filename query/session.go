@@ -12,9 +12,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
+	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/store"
 )
@@ -107,7 +107,7 @@ func (s *Session) Format() string { return formatSetting.in(s) }
 
 // Quote returns word as it must be written in a statement to be read as one word, whatever
 // it holds. No statement can hold a word with a line break: it is a syntax error.
-func Quote(word string) string { return "'" + strings.ReplaceAll(word, "'", "''") + "'" }
+func Quote(word string) string { return syntax.Quote(word) }
 
 // Exec runs one statement. Its error is an [*Error].
 func (s *Session) Exec(ctx context.Context, text string) (*Result, error) {

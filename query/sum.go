@@ -32,7 +32,7 @@ func (c *call) add(v *view, sum syntax.Sum) (total, error) {
 		if _, _, known := v.Key(joined); !known && len(run) < len(sum.Terms) {
 			continue
 		}
-		hint := fmt.Sprintf("%s is read as %s; for the one word, write %s", joined, strings.Join(run, " minus "), syntax.Quote(joined))
+		hint := fmt.Sprintf("%s is read as %s; for the one word, write %s", joined, strings.Join(run, " minus "), syntax.QuoteIfNeeded(joined))
 		if err != nil {
 			e := Classify(err)
 			e.Message += "; " + hint

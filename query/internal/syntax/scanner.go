@@ -142,11 +142,3 @@ func scanQuoted(text string, start int) Token {
 	}
 	return Token{Unclosed, value.String(), Span{start, at}}
 }
-
-// Quote returns word as it must be typed to be read back as one token.
-func Quote(word string) string {
-	if t := Scan(word, 0); t.Kind == Bare && t.Text == word {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", "''") + "'"
-}

@@ -31,13 +31,20 @@ func TestScan(t *testing.T) {
 }
 
 func FuzzQuote(f *testing.F) {
-	for _, word := range []string{"", "cat", "it's", "'tis", "a b", "--", "/*", "“", "\xff"} {
+	for _, word := range []string{"", "cat", "it's", "'tis", "a b", "a-b", "--", "/*", "“", "\xff"} {
 		f.Add(word)
 	}
 	f.Fuzz(func(t *testing.T, word string) {
-		quoted := Quote(word)
-		if token := Scan(quoted, 0); !strings.ContainsAny(word, "\r\n") && (token.Text != word || token.End != len(quoted)) {
-			t.Errorf("%q is read back as %+v", quoted, token)
+		if strings.ContainsAny(word, "\r\n") {
+			return
+		}
+		for _, quoted := range []string{Quote(word), QuoteIfNeeded(word)} {
+			if token := Scan(quoted, 0); token.Text != word || token.End != len(quoted) || Unquote(quoted) != word {
+				t.Errorf("%q is read back as %+v", quoted, token)
+			}
+		}
+		if p := NewParser(QuoteName(word)); p.Word(WordSlot).Text != word || p.Err() != nil {
+			t.Errorf("%q is not read back", QuoteName(word))
 		}
 	})
 }

@@ -80,7 +80,7 @@ func Lines(text string) (lines []Line) {
 			continue
 		}
 		for _, cell := range split(strings.TrimSuffix(raw, "\n")) {
-			line.Cells = append(line.Cells, unquote(trim(cell)))
+			line.Cells = append(line.Cells, trim(syntax.Unquote(trim(cell))))
 		}
 		if len(line.Filled()) > 0 {
 			lines = append(lines, line)
@@ -105,13 +105,6 @@ func split(line string) []string {
 }
 
 func trim(text string) string { return strings.TrimFunc(text, syntax.IsSpace) }
-
-func unquote(cell string) string {
-	if t := syntax.Scan(cell, 0); t.Kind == syntax.Quoted && t.End == len(cell) {
-		return trim(t.Text)
-	}
-	return cell
-}
 
 // Number reads a number with a decimal point or comma, and any kind of minus.
 func Number(text string) (float64, bool) {
