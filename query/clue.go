@@ -149,17 +149,10 @@ func (q *clue) request(c *call, v *view) (req codenames.Request, err error) {
 	case team == 0:
 		return req, invalid("the team has no card left that model %s can give a clue for", c.model)
 	case q.least > team:
-		return req, invalidAt(q.numberSpan, "a clue cannot be for %d cards when there %s", q.least, are(team))
+		return req, invalidAt(q.numberSpan, "a clue cannot be for %d cards when there %s", q.least, areOnly(team))
 	case q.least == 0 && listed && team <= coveredWhole:
 		req.MinTargets, req.MaxTargets = team, team
 	}
 	req.Candidates, err = c.condition(c.scope(v), q.where)
 	return req, err
-}
-
-func are(n int) string {
-	if n == 1 {
-		return "is only 1"
-	}
-	return fmt.Sprintf("are only %d", n)
 }

@@ -23,20 +23,6 @@ func clueTable(cards []codenames.Card, clues []codenames.Clue, knowsChance bool)
 	return result
 }
 
-// addFields adds a row by its columns' names. The first row makes the columns.
-func (r *Result) addFields(fields Fields) {
-	if r.Columns == nil {
-		for _, field := range fields {
-			r.Columns = append(r.Columns, Column{Name: field.Name})
-		}
-	}
-	row := make([]any, len(r.Columns))
-	for i, column := range r.Columns {
-		row[i] = fields.Get(column.Name)
-	}
-	r.add(row...)
-}
-
 func clueFields(cards []codenames.Card, clue codenames.Clue, knowsChance bool) (exact, brief Fields) {
 	similarities, targets, rated := make(Fields, len(cards)), []string{}, []string{}
 	for i, card := range cards {
@@ -93,23 +79,4 @@ func (c *call) warnOfClues(clues []codenames.Clue) {
 	for _, warning := range warnings {
 		c.warn("%s: %s", strings.Join(words[warning], ", "), warning)
 	}
-}
-
-// hundredths writes a number with two decimals, and no sign if both are zero.
-func hundredths[T float32 | float64](x T) string {
-	if text := fmt.Sprintf("%.2f", x); text != "-0.00" {
-		return text
-	}
-	return "0.00"
-}
-
-// percent writes a chance without claiming a certainty.
-func percent(chance float64) string {
-	switch {
-	case chance > 0.99:
-		return ">99%"
-	case chance < 0.01:
-		return "<1%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*chance)
 }

@@ -60,13 +60,6 @@ func (b *board) grid() []BoardCard {
 	return cards
 }
 
-func unlessEmpty(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
 func (b *board) summary() Fields {
 	var turn, winner, teamLeft, opponentLeft, clue, n, guesses, seed any
 	if b.over() {

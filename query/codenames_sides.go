@@ -81,5 +81,3 @@ func whose(side codenames.Side) string {
 		codenames.Neutral: "neutral", codenames.Assassin: "the assassin",
 	}[side]
 }
-
-func sentenceCase(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

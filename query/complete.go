@@ -29,9 +29,8 @@ func (s *Session) Complete(ctx context.Context, before string) (start int, compl
 	if !ok {
 		return len(before), nil
 	}
-	p := syntax.NewParser(before[from:start])
-	parseWhole(p)
-	if err := p.Err(); err != nil && !err.Incomplete {
+	p := tryParse(before[from:start])
+	if !p.Viable() {
 		return len(before), nil
 	}
 	c := &completer{call: &call{Session: s, ctx: ctx}, typed: before[start:]}
@@ -79,9 +78,7 @@ func splitAtCursor(text string) (statement, word int, ok bool) {
 
 // takesName reports whether something other than a word of the model may follow text.
 func takesName(text string) bool {
-	p := syntax.NewParser(text)
-	parseWhole(p)
-	return !slices.Contains(p.Expected(), syntax.Expectation{Slot: syntax.WordSlot})
+	return !slices.Contains(tryParse(text).Expected(), syntax.Expectation{Slot: syntax.WordSlot})
 }
 
 type completer struct {

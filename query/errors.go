@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/cluedb/cluedb/query/internal/expr"
-	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/query/internal/textfile"
 	"github.com/cluedb/cluedb/store"
@@ -170,23 +169,5 @@ func (e *Error) locate(src Source) *Error {
 	if start == 0 {
 		e.SourceLine = strings.Repeat(" ", max(src.Column-1, 0)) + e.SourceLine
 	}
-	return e
-}
-
-// suggestModels adds what helps to a [store.ErrNoModel].
-func (c *call) suggestModels(name string, err error) error {
-	if !errors.Is(err, store.ErrNoModel) {
-		return err
-	}
-	var names []string
-	models, _ := c.store.Models(c.ctx) // Without them there are just no suggestions.
-	for _, model := range models {
-		names = append(names, model.Name)
-	}
-	if c.opts.Starter != nil && name != starterName {
-		names = append(names, starterName)
-	}
-	e := Classify(err)
-	e.Message, e.Suggestions = e.Message+"; SHOW MODELS lists them", suggest.Among(name, names)
 	return e
 }

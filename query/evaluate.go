@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cluedb/cluedb/query/internal/expr"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/query/internal/textfile"
 	"github.com/cluedb/cluedb/solve/measure"
@@ -58,14 +57,6 @@ func parseEvaluation(evaluate evaluation) func(*syntax.Parser) action {
 	}
 }
 
-// defined returns x, or nil where a result has no number.
-func defined(x float64) any {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return nil
-	}
-	return x
-}
-
 func share(part, whole int) any { return defined(float64(part) / float64(whole)) }
 
 func evaluateSimilarity(c *call, words *measure.Vocabulary, file syntax.Word, lines []textfile.Line) (*Result, error) {
@@ -111,52 +102,4 @@ func evaluateAnalogies(c *call, words *measure.Vocabulary, file syntax.Word, lin
 	add("total", total)
 	result.Summary = Fields{{"accuracy", share(total.correct, total.covered)}, {"coverage", share(total.covered, total.questions)}}
 	return result, nil
-}
-
-var evaluateIndexStatement = statement{
-	verb: "EVALUATE INDEX", parse: parseEvaluateIndex,
-	help: help{
-		summary: "Measure the graph's recall and speed against the scan.",
-		syntax:  "EVALUATE INDEX [QUERIES 500] [LIMIT 10] [SEED n] [WHERE condition]",
-		about: "Queries are sums of two random common words. Recall is the share of the truly nearest `LIMIT` words that the " +
-			"graph finds, under the settings `engine` and `effort`.",
-		examples: []string{"EVALUATE INDEX QUERIES 100"},
-		fields: "One row: `engine`, `recall`, `queries`, `coverage` (the share of the words that a query scores), " +
-			"`ms` and `scan_ms` (for one query).",
-	},
-}
-
-// index = { "QUERIES" count | "LIMIT" count | "SEED" count | "WHERE" expression }
-func parseEvaluateIndex(p *syntax.Parser) action {
-	var where *expr.Node
-	queryCount, limit, seed := 500, 10, 1
-	p.Clauses(syntax.Clause{Keywords: "QUERIES", Parse: func() { queryCount = p.Int("QUERIES", 1, 100_000) }},
-		syntax.Clause{Keywords: "LIMIT", Parse: func() { limit = p.Int("LIMIT", 1, 1000) }},
-		countClause(p, "SEED", 0, &seed), whereClause(p, &where))
-	return func(c *call) (*Result, error) {
-		v, err := c.current()
-		if err != nil {
-			return nil, err
-		}
-		keep, err := c.condition(c.scope(v), where)
-		if err != nil {
-			return nil, err
-		}
-		queries := measure.Queries(v.Space, queryCount, uint64(seed))
-		if len(queries) == 0 {
-			return nil, invalid("model %s has no words to search for", c.model)
-		}
-		opts := c.searchOptions(false)
-		if opts.Limit, opts.Filter = limit, c.filter(v, keep); opts.Engine != store.Coder {
-			opts.Engine = store.HNSW
-		}
-		r, err := measure.RecallOf(c.ctx, v.Space, queries, opts)
-		if err != nil {
-			return nil, err
-		}
-		result := newResult("engine", "recall", "queries", "coverage", "ms", "scan_ms")
-		result.add(string(opts.Engine), defined(r.Found), len(queries), min(1, r.Visited/float64(v.Info().Words)),
-			milliseconds(r.Time), milliseconds(r.ScanTime))
-		return result, nil
-	}
 }

@@ -3,8 +3,6 @@ package query
 import (
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/store"
 )
@@ -70,8 +68,3 @@ func parseExplain(p *syntax.Parser) action {
 		return result, nil
 	}
 }
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-// counted writes a number with its noun, as in "1,024 words".
-func counted(n int, noun string) string { return humanize.Comma(int64(n)) + " " + plural(n, noun) }

@@ -158,7 +158,7 @@ func (q *guess) rank(c *call, v *view, turn codenames.Turn, n int) (*Result, err
 		return nil, err
 	}
 	if turn.N > len(turn.Cards) {
-		c.warn("the clue is for %d cards, but there %s", turn.N, are(len(turn.Cards)))
+		c.warn("the clue is for %d cards, but there %s", turn.N, areOnly(len(turn.Cards)))
 	}
 	guesses, err := guesser.Guess(c.ctx, v.Space, turn)
 	if err != nil {

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -87,15 +86,6 @@ func insert(c *call, insertions []insertion) (*Result, error) {
 		result.Message = fmt.Sprintf("Inserted %s and overwrote %d.", counted(len(added), "new word"), overwritten)
 	}
 	return result, nil
-}
-
-// explainSpare corrects the error from writing to a built-in model that the store
-// could not take.
-func (c *call) explainSpare(err error) error {
-	if c.spare != nil && c.model == starterName && errors.Is(err, store.ErrNoModel) {
-		return fmt.Errorf("%w: %s could not be installed in it", store.ErrReadOnly, starterName)
-	}
-	return err
 }
 
 var getStatement = statement{

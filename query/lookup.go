@@ -2,7 +2,6 @@ package query
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -40,24 +39,6 @@ func (c *call) resolve(v *view, words []syntax.Word) ([]solve.Term, error) {
 	return terms, nil
 }
 
-func quoted(words []string) []string {
-	out := make([]string, len(words))
-	for i, word := range words {
-		out[i] = fmt.Sprintf("%.60q", word)
-	}
-	return out
-}
-
-func (v *view) vocabulary() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for word := range v.Words() {
-			if !yield(word) {
-				return
-			}
-		}
-	}
-}
-
 // unknownWords returns the error for words that the model lacks.
 func (v *view) unknownWords(words ...syntax.Word) *Error {
 	const mostToSuggestFor = 50
@@ -88,22 +69,10 @@ func (v *view) unknownWords(words ...syntax.Word) *Error {
 	return e.at(words[0].Span)
 }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	return noun + "s"
-}
-
 func vectorsOf(terms []solve.Term) [][]float32 {
 	vectors := make([][]float32, len(terms))
 	for i, term := range terms {
 		vectors[i] = term.Vector
 	}
 	return vectors
-}
-
-func (v *view) vector(key string) []float32 {
-	entry, _ := v.Get(key)
-	return entry.Vector
 }

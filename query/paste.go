@@ -2,6 +2,7 @@ package query
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
@@ -12,14 +13,8 @@ import (
 
 // startsPaste reports whether text, which ends in PASTE, has that as a keyword.
 func startsPaste(text string) bool {
-	p := syntax.NewParser(text[:len(text)-len("PASTE")])
-	parseWhole(p)
-	for _, e := range p.Expected() {
-		if e.Keyword == "PASTE" {
-			return p.Err() == nil || p.Err().Incomplete
-		}
-	}
-	return false
+	p := tryParse(text[:len(text)-len("PASTE")])
+	return p.Viable() && slices.Contains(p.Expected(), syntax.Expectation{Slot: syntax.KeywordSlot, Keyword: "PASTE"})
 }
 
 // cutPaste parts a statement from its paste, if it has one.

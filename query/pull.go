@@ -50,23 +50,6 @@ func parsePull(p *syntax.Parser) action {
 	}
 }
 
-func (im *importer) pullStarter(c *call, source syntax.Word) (*Result, error) {
-	switch {
-	case c.opts.Starter == nil:
-		return nil, invalidAt(source.Span, "this program was built without the model %s", starterName)
-	case *im != importer{replace: im.replace}:
-		return nil, invalidAt(source.Span, "PULL %s takes no clauses; for a copy, EXPORT it and IMPORT that", starterName)
-	}
-	if err := c.opts.Starter(c.ctx, c.store, true); err != nil {
-		return nil, err
-	}
-	v, err := c.view(starterName)
-	if err != nil {
-		return nil, err
-	}
-	return c.use("Installed", v.Info()), nil
-}
-
 func (im *importer) pull(c *call, source syntax.Word) (*Result, error) {
 	// Better to refuse now than after gigabytes.
 	models, err := c.store.Models(c.ctx)

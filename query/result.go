@@ -1,7 +1,9 @@
 package query
 
 import (
+	"math"
 	"slices"
+	"time"
 
 	"github.com/cluedb/cluedb/query/figure"
 )
@@ -104,3 +106,35 @@ func (r *Result) withDetails(columns ...string) *Result {
 func (r *Result) add(values ...any) { r.Rows = append(r.Rows, values) }
 
 func (r *Result) note(name string, value any) { r.Summary = append(r.Summary, Field{name, value}) }
+
+// addFields adds a row by its columns' names. The first row makes the columns.
+func (r *Result) addFields(fields Fields) {
+	if r.Columns == nil {
+		for _, field := range fields {
+			r.Columns = append(r.Columns, Column{Name: field.Name})
+		}
+	}
+	row := make([]any, len(r.Columns))
+	for i, column := range r.Columns {
+		row[i] = fields.Get(column.Name)
+	}
+	r.add(row...)
+}
+
+// defined returns x, or nil where a result has no number.
+func defined(x float64) any {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return x
+}
+
+// unlessEmpty returns text, or nil where a result has none.
+func unlessEmpty(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

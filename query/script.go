@@ -157,7 +157,7 @@ func (s *Script) findEnd() (end int, ok bool) {
 		case token.Kind == syntax.Unclosed:
 			return token.End, true
 		case testsLeft > 0 && s.mayStartStatement(last, token):
-			if testsLeft--; !isIncomplete(s.text[:last.End]) || !continues(s.text[:token.End]) {
+			if testsLeft--; !isIncomplete(s.text[:last.End]) || !tryParse(s.text[:token.End]).Viable() {
 				return last.End, true
 			}
 		}
@@ -185,9 +185,23 @@ func (s *Script) mayStartStatement(last, token syntax.Token) bool {
 		(last.Kind != syntax.Symbol || !strings.ContainsAny(last.Text, "(,+-"))
 }
 
-// continues reports whether text is a statement or the start of one.
-func continues(text string) bool {
-	p := syntax.NewParser(text)
-	parseWhole(p)
-	return p.Err() == nil || p.Err().Incomplete
+// Incomplete reports whether text stops in the middle of a statement, so that
+// Enter should continue it rather than run it.
+func Incomplete(text string) bool {
+	var last Source
+	for script := NewScript(strings.NewReader(text)); ; {
+		src, err := script.Next()
+		if err != nil {
+			if _, pasted, ok := cutPaste(last.Text); ok {
+				return pasteLength(pasted) < 0
+			}
+			return last.Text != "" && isIncomplete(last.Text)
+		}
+		last = src
+	}
+}
+
+func isIncomplete(statement string) bool {
+	err := tryParse(statement).Err()
+	return err != nil && err.Incomplete
 }

@@ -99,21 +99,3 @@ func semantleError(err error) *Error {
 	}
 	return Classify(err)
 }
-
-// asOdds writes a probability without claiming a certainty.
-func asOdds(p float64) string {
-	switch {
-	case p > 0.99:
-		return "over 99%"
-	case p < 0.01:
-		return "under 1%"
-	}
-	return fmt.Sprintf("%.0f%%", 100*p)
-}
-
-func countedGuesses(n int) string {
-	if n == 1 {
-		return "1 guess"
-	}
-	return fmt.Sprint(n, " guesses")
-}

@@ -2,13 +2,56 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cluedb/cluedb/query/figure"
+	"github.com/cluedb/cluedb/query/internal/expr"
+	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve/semantle"
 )
+
+// An adviser has what it takes to replay a page's game for an agent.
+type adviser struct {
+	*pageGame
+	view *view
+	opts semantle.Options
+}
+
+// adviser prepares for a game. where is its condition if this statement gave it, so
+// that an error can point at it.
+func (c *call) adviser(g *pageGame, where *expr.Node) (*adviser, error) {
+	v, err := c.current()
+	if err != nil {
+		return nil, err
+	}
+	a := &adviser{g, v, c.agentOptions(g.Strategy)}
+	a.opts.Nearest = semantle.Nearest{First: g.Nearest[0], Tenth: g.Nearest[1], Thousandth: g.Nearest[2]}
+	if where != nil {
+		a.opts.Candidates, err = c.wordsWhere(v, where)
+	} else if g.Where != "" {
+		p := syntax.NewParser(g.Where)
+		if where = expr.Parse(p); p.Err() != nil {
+			return nil, c.damagedGames(errors.New(p.Err().Message))
+		}
+		if a.opts.Candidates, err = c.wordsWhere(v, where); err != nil {
+			// Its place is in an earlier statement.
+			cause := Classify(err)
+			return nil, &Error{Code: cause.Code, Err: cause.Err, Message: "the game's WHERE fails: " + cause.Message + "; SUGGEST WHERE … replaces it"}
+		}
+	}
+	return a, err
+}
+
+// replay tells an agent the whole game.
+func (a *adviser) replay(agent semantle.Agent) (unknown []string, err error) {
+	for _, word := range a.Skipped {
+		agent.Skip(word)
+	}
+	return a.Guesses.teach(agent)
+}
 
 // advise returns the agent's suggestions, and says how sure it is.
 func (a *adviser) advise(c *call, limit int) (*Result, error) {
@@ -53,7 +96,7 @@ func (a *adviser) advise(c *call, limit int) (*Result, error) {
 	}
 	switch {
 	case winner >= 0:
-		result.Message = fmt.Sprintf("Solved in %s. NEW SEMANTLE starts another game.", countedGuesses(winner+1))
+		result.Message = fmt.Sprintf("Solved in %s. NEW SEMANTLE starts another game.", counted(winner+1, "guess"))
 	case len(advice.Suggestions) > 0:
 		result.Message = a.describe(advice, confidence, len(a.Guesses)-len(unknown))
 	case a.Where != "":
@@ -103,7 +146,7 @@ func (a *adviser) describe(advice semantle.Advice, confidence float64, scores in
 		mood = "Fairly sure"
 	}
 	text := fmt.Sprintf("%s after %s: the likeliest word has %s, with about %s in the running.",
-		mood, countedGuesses(len(a.Guesses)), asOdds(confidence), counted(advice.Plausible, "word"))
+		mood, counted(len(a.Guesses), "guess"), percentInProse(confidence), counted(advice.Plausible, "word"))
 	if confidence >= fair && !slices.ContainsFunc(advice.Suggestions, func(s semantle.Suggestion) bool { return s.Probability == confidence }) {
 		text += "\nThat word is not among these; SUGGEST USING bayes shows it."
 	}
@@ -128,7 +171,7 @@ func (c *call) warnOfUnknownGuesses(words []string) {
 	if len(words) > mostToList {
 		list += ", …"
 	}
-	c.warn("skipped %s that model %s lacks: %s", countedGuesses(len(words)), c.model, list)
+	c.warn("skipped %s that model %s lacks: %s", counted(len(words), "guess"), c.model, list)
 }
 
 func (c *call) warnOfSuspects(suspects []semantle.Suspect) []string {

@@ -78,7 +78,7 @@ func (a *adviser) hint(c *call) (*Result, error) {
 		result.add(hint.Word, hint.Expected, hint.Warmer)
 		result.Brief = newResult("word", "expected")
 		result.Brief.add(hint.Word, fmt.Sprintf("%8.2f", hint.Expected))
-		result.Message = fmt.Sprintf("Try it: the chance that it is warmer than your best is %s. Tell its SCORE for a better hint.", asOdds(hint.Warmer))
+		result.Message = fmt.Sprintf("Try it: the chance that it is warmer than your best is %s. Tell its SCORE for a better hint.", percentInProse(hint.Warmer))
 	case len(unknown) == len(a.Guesses):
 		c.warn("a hint needs a score to beat; guess any word first, and tell its SCORE")
 	default:

@@ -110,7 +110,7 @@ func (s *semantleSetup) play(c *call) (*Result, error) {
 	result, nearest := g.standing(), any(nil)
 	result.Message = "I have picked a secret."
 	if resumed {
-		result.Message = fmt.Sprintf("Resuming after %s; PLAY SEMANTLE NEW starts afresh.", countedGuesses(len(g.Guesses)))
+		result.Message = fmt.Sprintf("Resuming after %s; PLAY SEMANTLE NEW starts afresh.", counted(len(g.Guesses), "guess"))
 	}
 	if n := scorer.Nearest(); n != (semantle.Nearest{}) {
 		nearest = Fields{{"first", n.First}, {"tenth", n.Tenth}, {"thousandth", n.Thousandth}}

@@ -4,10 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/cluedb/cluedb/query/internal/expr"
-	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve/semantle"
-	"github.com/cluedb/cluedb/store"
 )
 
 const semantleGames = game[savedSemantle]("semantle")
@@ -117,52 +114,4 @@ func (g *playedGame) save(c *call, what string) error {
 	}
 	saved.Played, saved.Playing = g, true
 	return semantleGames.save(c, saved, what)
-}
-
-// An adviser has what it takes to replay a page's game for an agent.
-type adviser struct {
-	*pageGame
-	view *view
-	opts semantle.Options
-}
-
-// adviser prepares for a game. where is its condition if this statement gave it, so
-// that an error can point at it.
-func (c *call) adviser(g *pageGame, where *expr.Node) (*adviser, error) {
-	v, err := c.current()
-	if err != nil {
-		return nil, err
-	}
-	a := &adviser{g, v, c.agentOptions(g.Strategy)}
-	a.opts.Nearest = semantle.Nearest{First: g.Nearest[0], Tenth: g.Nearest[1], Thousandth: g.Nearest[2]}
-	if where != nil {
-		a.opts.Candidates, err = c.wordsWhere(v, where)
-	} else if g.Where != "" {
-		p := syntax.NewParser(g.Where)
-		if where = expr.Parse(p); p.Err() != nil {
-			return nil, c.damagedGames(errors.New(p.Err().Message))
-		}
-		if a.opts.Candidates, err = c.wordsWhere(v, where); err != nil {
-			// Its place is in an earlier statement.
-			cause := Classify(err)
-			return nil, &Error{Code: cause.Code, Err: cause.Err, Message: "the game's WHERE fails: " + cause.Message + "; SUGGEST WHERE … replaces it"}
-		}
-	}
-	return a, err
-}
-
-func (c *call) wordsWhere(v *view, where *expr.Node) (*store.Filter, error) {
-	keep, err := c.condition(c.scope(v), where)
-	if err != nil {
-		return nil, err
-	}
-	return c.filter(v, keep), nil
-}
-
-// replay tells an agent the whole game.
-func (a *adviser) replay(agent semantle.Agent) (unknown []string, err error) {
-	for _, word := range a.Skipped {
-		agent.Skip(word)
-	}
-	return a.Guesses.teach(agent)
 }

@@ -121,7 +121,7 @@ func (g *playedGame) standing(latest ...int) *Result {
 	if g.Resigned {
 		result.Message = fmt.Sprintf("The secret was %q.", secret)
 	} else if g.over() {
-		result.Message = fmt.Sprintf("Found in %s: the secret is %q.", countedGuesses(len(g.Guesses)), secret)
+		result.Message = fmt.Sprintf("Found in %s: the secret is %q.", counted(len(g.Guesses), "guess"), secret)
 	}
 	return result
 }

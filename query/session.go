@@ -15,15 +15,8 @@ import (
 	"time"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
-	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/store"
 )
-
-// starterName is the model that a session uses by default.
-const starterName = "starter"
-
-// An Installer puts the built-in model into a store, as starter.Install does.
-type Installer func(ctx context.Context, s *store.Store, replace bool) error
 
 // Options configure a [Session]. The zero value works on the store's own models.
 type Options struct {
@@ -69,14 +62,6 @@ type Session struct {
 	play        play
 	// spare holds the built-in model when the store cannot take it.
 	spare *store.Store
-}
-
-// A view is a model as one statement sees it.
-type view struct {
-	*solve.Space
-	snapshot *store.Snapshot
-	// byInitial holds the words by [initialOf], once Tab has asked for one.
-	byInitial [][]string
 }
 
 // NewSession returns a session on st, which stays the caller's to close.

@@ -135,6 +135,13 @@ func parseWhole(p *syntax.Parser) action {
 	return run
 }
 
+// tryParse returns a parser that has read what it could of text, to be asked how that went.
+func tryParse(text string) *syntax.Parser {
+	p := syntax.NewParser(text)
+	parseWhole(p)
+	return p
+}
+
 // parseInner parses a statement inside another, which takes only those that fit.
 func parseInner(p *syntax.Parser, fits func(*statement) bool) (*statement, action) {
 	fitting := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool { return !fits(byVerb[verb]) })
@@ -144,25 +151,3 @@ func parseInner(p *syntax.Parser, fits func(*statement) bool) (*statement, actio
 
 // fixed is the parser of a statement that is only its verb.
 func fixed(run action) func(*syntax.Parser) action { return func(*syntax.Parser) action { return run } }
-
-// Incomplete reports whether text stops in the middle of a statement, so that
-// Enter should continue it rather than run it.
-func Incomplete(text string) bool {
-	var last Source
-	for script := NewScript(strings.NewReader(text)); ; {
-		src, err := script.Next()
-		if err != nil {
-			if _, pasted, ok := cutPaste(last.Text); ok {
-				return pasteLength(pasted) < 0
-			}
-			return last.Text != "" && isIncomplete(last.Text)
-		}
-		last = src
-	}
-}
-
-func isIncomplete(statement string) bool {
-	p := syntax.NewParser(statement)
-	parseWhole(p)
-	return p.Err() != nil && p.Err().Incomplete
-}

@@ -61,6 +61,12 @@ func (c *call) filter(v *view, keep func(word string, rank int) bool) *store.Fil
 	return filter
 }
 
+// wordsWhere returns the words that pass a WHERE clause, or nil for none.
+func (c *call) wordsWhere(v *view, where *expr.Node) (*store.Filter, error) {
+	keep, err := c.condition(c.scope(v), where)
+	return c.filter(v, keep), err
+}
+
 // search is a snapshot's search, with its plan recorded for EXPLAIN.
 func (c *call) search(v *view, near []float32, opts store.SearchOptions) ([]store.Match, error) {
 	if opts.Limit == 0 {

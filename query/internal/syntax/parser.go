@@ -51,6 +51,9 @@ func NewParser(text string) *Parser {
 // Err returns the first error.
 func (p *Parser) Err() *Error { return p.err }
 
+// Viable reports whether the text so far is right, though it may stop short.
+func (p *Parser) Viable() bool { return p.err == nil || p.err.Incomplete }
+
 // Expected returns what was looked for at the parser's place.
 func (p *Parser) Expected() []Expectation { return p.expected }
 
