@@ -1,8 +1,6 @@
 package query
 
 import (
-	"fmt"
-
 	"github.com/cluedb/cluedb/query/figure"
 	"github.com/cluedb/cluedb/query/internal/expr"
 	"github.com/cluedb/cluedb/query/internal/syntax"
@@ -100,7 +98,7 @@ func (q *clue) run(c *call) (*Result, error) {
 	var clues []codenames.Clue
 	if q.limit > 0 {
 		if clues, err = spymaster.Clues(c.ctx, v.Space, req); err != nil {
-			return nil, strategyError(err)
+			return nil, err
 		}
 		if req.Plan.Engine != "" {
 			c.searchStep(*req.Plan)
@@ -122,7 +120,7 @@ func (q *clue) run(c *call) (*Result, error) {
 
 func (q *clue) request(c *call, v *view) (req codenames.Request, err error) {
 	if q.limit > maxClues {
-		return req, &Error{Code: CodeLimit, Message: fmt.Sprintf("CLUE lists at most %d clues", maxClues)}
+		return req, pastLimit("CLUE lists at most %d clues", maxClues)
 	}
 	listed := q.lists[codenames.Team] != nil
 	if listed && len(q.lists[codenames.Team]) == 0 {

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -105,9 +104,6 @@ func (l *layout) read(c *call, v *view, file input) error {
 		_, fit, ok := v.Key(phrase)
 		return ok && fit == solve.SameWord
 	})
-	if errors.Is(err, boardfile.ErrTooLarge) {
-		err = &Error{Code: CodeLimit, Message: err.Error(), Err: err}
-	}
 	if err != nil {
 		return fileError(file.Word, err)
 	}
@@ -123,8 +119,8 @@ func (l *layout) board(c *call) (*savedBoard, error) {
 	case len(l.cards) == 0:
 		return nil, invalid("a board needs at least one card")
 	case len(l.cards) > maxBoardCards:
-		return nil, &Error{Code: CodeLimit, Message: fmt.Sprintf(
-			"a board has at most %d cards, not %d; DEAL WORDS 'file' deals one from a longer list", maxBoardCards, len(l.cards))}
+		return nil, pastLimit(
+			"a board has at most %d cards, not %d; DEAL WORDS 'file' deals one from a longer list", maxBoardCards, len(l.cards))
 	}
 	saved := &savedBoard{Keyless: !slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side != "" && !card.Revealed })}
 	saved.Keyless = saved.Keyless && slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side == "" })
@@ -168,7 +164,7 @@ func checkCardName(word syntax.Word) error {
 	case !utf8.ValidString(word.Text):
 		return invalidAt(word.Span, "a card must be valid UTF-8, which %.60q is not", word.Text)
 	case utf8.RuneCountInString(word.Text) > maxCardLetters:
-		return (&Error{Code: CodeLimit, Message: fmt.Sprintf("a card has at most %d characters: %.60q…", maxCardLetters, word.Text)}).at(word.Span)
+		return pastLimit("a card has at most %d characters: %.60q…", maxCardLetters, word.Text).at(word.Span)
 	}
 	return nil
 }

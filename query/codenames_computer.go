@@ -48,7 +48,7 @@ func (c *call) computerGives(b *board, strategy codenames.Strategy) (string, err
 	speaker := sentenceCase(whose(b.Playing)) + " spymaster"
 	switch {
 	case err != nil:
-		e := Classify(strategyError(err))
+		e := Classify(err)
 		if b.betrays(e.Message) && e.Code != CodeCancelled {
 			e = &Error{Code: e.Code, Message: "the computer's spymaster failed, and the reason is not shown as it names cards"}
 		}
@@ -86,7 +86,7 @@ func (c *call) computerGuesses(b *board, strategy codenames.Strategy) (string, e
 	turn, places, _ := b.Turn()
 	guesses, err := strategy.Guess(c.ctx, b.view.Space, turn)
 	if err != nil {
-		return "", strategyError(err)
+		return "", err
 	}
 	picks, by := picksOf(guesses), b.Playing
 	if _, human := strategy.(codenames.Human); human && by == codenames.Opponent {

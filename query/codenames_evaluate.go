@@ -57,7 +57,7 @@ func parseEvaluateGuesses(p *syntax.Parser) action {
 		if errors.Is(err, codenames.ErrTurn) {
 			return nil, fileError(in.Word, err)
 		} else if err != nil {
-			return nil, strategyError(err)
+			return nil, err
 		}
 		result := guessReportTable(report)
 		result.Summary = append(result.Summary, Fields{{"turns", report.Turns}, {"strategy", c.strategyOr(name)}, {"model", c.model}}...)

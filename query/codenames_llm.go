@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"os"
 	"strings"
@@ -32,9 +31,7 @@ func parseEndpoint(p *syntax.Parser) any {
 func (c *call) languageModel() (codenames.Strategy, error) {
 	address := llmURLSetting.in(c.Session)
 	if address == "" {
-		err := invalid("the llm strategy needs an endpoint: SET llm_url 'http://…' and SET llm_model, with any key in %s", llmKeyVariable)
-		err.Err = llm.ErrNotConfigured
-		return nil, err
+		return nil, invalid("the llm strategy needs an endpoint: SET llm_url 'http://…' and SET llm_model, with any key in %s", llmKeyVariable).because(llm.ErrNotConfigured)
 	}
 	return llm.Strategy{
 		URL: address, Model: llmModelSetting.in(c.Session), Key: llmKey(address),
@@ -52,14 +49,6 @@ func llmKey(address string) string {
 		key = os.Getenv("OPENAI_API_KEY")
 	}
 	return strings.TrimSpace(key)
-}
-
-// strategyError gives a code to what a strategy returned, which may be nil.
-func strategyError(err error) error {
-	if errors.Is(err, llm.ErrRequest) {
-		return &Error{Code: CodeNetwork, Message: err.Error(), Err: err}
-	}
-	return err
 }
 
 // fallbacks counts the turns that another strategy played for the language model,

@@ -66,7 +66,7 @@ func (q *codenamesTrial) run(c *call) (*Result, error) {
 	}
 	report, err := simulation.Run(c.ctx)
 	if err != nil {
-		return nil, strategyError(err)
+		return nil, err
 	}
 	result := measureTable()
 	result.addMeans(

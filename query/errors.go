@@ -8,9 +8,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/cluedb/cluedb/query/internal/boardfile"
 	"github.com/cluedb/cluedb/query/internal/expr"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/query/internal/textfile"
+	"github.com/cluedb/cluedb/solve/llm"
+	"github.com/cluedb/cluedb/solve/semantle"
 	"github.com/cluedb/cluedb/store"
 	"github.com/cluedb/cluedb/store/vecfile"
 )
@@ -62,6 +65,16 @@ func invalidAt(span syntax.Span, format string, args ...any) *Error {
 	return invalid(format, args...).at(span)
 }
 
+func pastLimit(format string, args ...any) *Error {
+	return &Error{Code: CodeLimit, Message: fmt.Sprintf(format, args...)}
+}
+
+// because gives the error a cause for [errors.Is], which its message need not repeat.
+func (e *Error) because(cause error) *Error {
+	e.Err = cause
+	return e
+}
+
 // at blames a part of the statement, unless another is blamed already.
 func (e *Error) at(span syntax.Span) *Error {
 	if e.span == nil && span.End > 0 {
@@ -82,6 +95,7 @@ var errorClasses = []struct {
 	code   string
 	causes []error
 }{
+	{CodeNetwork, []error{llm.ErrRequest}}, // First, as its cause may be a deadline of its own.
 	{CodeCancelled, []error{context.Canceled, context.DeadlineExceeded}},
 	{CodeUnknownWord, []error{store.ErrNotFound}},
 	{CodeUnknownModel, []error{store.ErrNoModel}},
@@ -90,7 +104,7 @@ var errorClasses = []struct {
 	{CodeBusy, []error{store.ErrBusy}},
 	{CodeReadOnly, []error{store.ErrReadOnly}},
 	{CodeDiskFull, []error{store.ErrDiskFull}},
-	{CodeLimit, []error{vecfile.ErrLimit, textfile.ErrTooLarge}},
+	{CodeLimit, []error{vecfile.ErrLimit, textfile.ErrTooLarge, boardfile.ErrTooLarge, semantle.ErrTooLong}},
 	{CodeFile, []error{
 		vecfile.ErrFormat, vecfile.ErrMalformed, vecfile.ErrMember, vecfile.ErrEmpty, vecfile.ErrUnwritable, textfile.ErrBinary,
 	}},

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve/llm"
 	"github.com/cluedb/cluedb/store"
 	"github.com/cluedb/cluedb/store/vecfile"
 )
@@ -70,6 +71,12 @@ func TestErrorsKeepTheirCauses(t *testing.T) {
 		if err := mustFail(t, s, c.statement, c.code); !errors.Is(err, c.cause) {
 			t.Errorf("%s: %v is not %v", c.statement, err.Err, c.cause)
 		}
+	}
+}
+
+func TestASlowEndpointIsNoCancelling(t *testing.T) {
+	if got := Classify(errors.Join(llm.ErrRequest, context.DeadlineExceeded)).Code; got != CodeNetwork {
+		t.Errorf("the code is %s", got)
 	}
 }
 

@@ -162,7 +162,7 @@ func (q *guess) rank(c *call, v *view, turn codenames.Turn, n int) (*Result, err
 	}
 	guesses, err := guesser.Guess(c.ctx, v.Space, turn)
 	if err != nil {
-		return nil, strategyError(err)
+		return nil, err
 	}
 	result := newResult("word", "similarity", "probability", "pick")
 	for _, g := range guesses {

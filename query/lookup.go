@@ -22,9 +22,7 @@ func (c *call) resolve(v *view, words []syntax.Word) ([]solve.Term, error) {
 		case !ok:
 			unknown = append(unknown, word)
 		case solve.Length(term.Vector) == 0:
-			err := invalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text)
-			err.Err = store.ErrZeroVector
-			return nil, err
+			return nil, invalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text).because(store.ErrZeroVector)
 		case term.Fit == solve.Respelled:
 			c.warn("%q is not in the model; using %q", word.Text, term.Keys[0])
 		case term.Fit == solve.BaseForm:

@@ -58,7 +58,5 @@ func checkPlotSize(words int) error {
 	if words <= maxPlotWords {
 		return nil
 	}
-	err := invalid("a picture can label at most %d words, not %d", maxPlotWords, words)
-	err.Code = CodeLimit
-	return err
+	return pastLimit("a picture can label at most %d words, not %d", maxPlotWords, words)
 }

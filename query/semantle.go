@@ -89,12 +89,9 @@ func (c *call) agentOptions(strategy string) semantle.Options {
 	return opts
 }
 
-// semantleError gives an error of the solver its code.
+// semantleError is [Classify] for the solver, whose unknown word is a key that the store lacks.
 func semantleError(err error) *Error {
-	switch {
-	case errors.Is(err, semantle.ErrTooLong):
-		return &Error{Code: CodeLimit, Message: err.Error(), Err: err}
-	case errors.Is(err, semantle.ErrUnknownWord):
+	if errors.Is(err, semantle.ErrUnknownWord) {
 		return &Error{Code: CodeUnknownWord, Message: err.Error(), Err: errors.Join(err, store.ErrNotFound)}
 	}
 	return Classify(err)

@@ -101,7 +101,7 @@ func (g *pageGame) save(c *call, what string) error {
 		return err
 	}
 	if len(g.Guesses) > semantle.MaxResults || len(g.Skipped) > semantle.MaxResults {
-		return semantleError(semantle.ErrTooLong)
+		return semantle.ErrTooLong
 	}
 	saved.Page, saved.Playing = g, false
 	return semantleGames.save(c, saved, what)

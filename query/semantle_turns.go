@@ -98,7 +98,7 @@ func (c *call) takeSemantleTurn(by string, choose func(*playedGame, *semantle.Sc
 		return g.standing(i), nil
 	}
 	if len(g.Guesses) == semantle.MaxResults {
-		return nil, semantleError(semantle.ErrTooLong)
+		return nil, semantle.ErrTooLong
 	}
 	guess := savedGuessOf(scored)
 	guess.By = by

@@ -87,9 +87,7 @@ func parse(text string) (action, error) {
 }
 
 func errTooLong() *Error {
-	e := invalid("a statement has at most %d MiB; IMPORT takes vectors in bulk", MaxStatementBytes>>20)
-	e.Code = CodeLimit
-	return e
+	return pastLimit("a statement has at most %d MiB; IMPORT takes vectors in bulk", MaxStatementBytes>>20)
 }
 
 // foreignVerbs maps what people know from other databases to what does that here.

@@ -71,9 +71,7 @@ func (c *call) addTerms(v *view, sum syntax.Sum) (total, error) {
 	case math.IsNaN(length) || math.IsInf(length, 0):
 		return total{}, invalidAt(sum.Span, "these weights are too large")
 	case length <= roundingResidue*weights:
-		err := invalidAt(sum.Span, "this comes to a zero vector, which is similar to nothing")
-		err.Err = store.ErrZeroVector
-		return total{}, err
+		return total{}, invalidAt(sum.Span, "this comes to a zero vector, which is similar to nothing").because(store.ErrZeroVector)
 	}
 	return t, nil
 }
@@ -94,10 +92,8 @@ func hyphenated(terms []syntax.Term) (runs [][]string) {
 
 func (v *view) checkWidth(vector []float32, span syntax.Span) error {
 	if info := v.Info(); len(vector) != info.Dimensions {
-		err := invalidAt(span, "this vector has %d %s, but model %s has %d dimensions",
-			len(vector), plural(len(vector), "number"), info.Name, info.Dimensions)
-		err.Err = store.ErrDimensions
-		return err
+		return invalidAt(span, "this vector has %d %s, but model %s has %d dimensions",
+			len(vector), plural(len(vector), "number"), info.Name, info.Dimensions).because(store.ErrDimensions)
 	}
 	return nil
 }
