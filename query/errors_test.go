@@ -127,7 +127,6 @@ func TestPanicIsAnInternalError(t *testing.T) {
 func TestStarterComesBack(t *testing.T) {
 	s := newSession(t, Options{Starter: installToy})
 	exec(t, s, "DELETE cat; PULL starter; DELETE cat; DROP MODEL starter; GET cat")
-	_ = mustFail(t, s, "PULL starter AS other", CodeInvalid)
 }
 
 // A countdown is a context that is cancelled when it has been asked often enough.

@@ -82,11 +82,7 @@ func (im *importer) load(c *call, in input) (*Result, error) {
 		return nil, fileError(in.Word, err)
 	}
 	defer reader.Close()
-	imported, err := c.store.Import(c.ctx, im.name.Text, blamedReader{reader, in.Word},
-		store.ImportOptions{Replace: im.replace, NoIndex: im.noIndex, Progress: c.counter("indexing")})
-	if errors.Is(err, store.ErrModelExists) {
-		return nil, im.taken()
-	}
+	imported, err := im.write(c, blamedReader{reader, in.Word})
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +101,16 @@ func (im *importer) load(c *call, in input) (*Result, error) {
 	result.note("duplicates", imported.Duplicates)
 	result.note("zero_vectors", imported.ZeroVectors)
 	return result, nil
+}
+
+// write makes the model of some rows.
+func (im *importer) write(c *call, rows store.Source) (store.ImportReport, error) {
+	imported, err := c.store.Import(c.ctx, im.name.Text, rows,
+		store.ImportOptions{Replace: im.replace, NoIndex: im.noIndex, Progress: c.counter("indexing")})
+	if errors.Is(err, store.ErrModelExists) {
+		err = im.taken()
+	}
+	return imported, err
 }
 
 func (im *importer) taken() error {

@@ -21,9 +21,9 @@ var pullStatement = statement{
 		summary: "Download a model, import it and use it.",
 		syntax:  "PULL name | 'https://…' | 'hf:owner/repo[/file]' [AS name] [clauses of IMPORT]",
 		about: "`SHOW CATALOGUE` lists the names. A download that breaks off goes on where it stopped. " +
-			"`PULL starter` installs the built-in model afresh, without your changes to it.",
+			"`PULL starter` installs the built-in model afresh, without your changes to it; with `AS`, it makes a copy and leaves `starter` alone.",
 		examples: []string{"PULL glove-wiki-gigaword-50 AS glove", "PULL 'hf:minishlab/potion-base-8M' AS potion", "PULL starter"},
-		fields:   "As for `IMPORT`.",
+		fields:   "As for `IMPORT`, or for `starter` as for `USE`.",
 	},
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -40,5 +41,23 @@ func TestPull(t *testing.T) {
 				t.Errorf("after the failures the models have %v words", words)
 			}
 		})
+	}
+}
+
+func TestPullStarterAsACopy(t *testing.T) {
+	s := newSession(t, Options{Starter: installToy})
+	const everything = "; SELECT *, vector"
+	shipped := fmt.Sprint(exec(t, s, everything).Rows)
+	if got := fmt.Sprint(exec(t, s, "DELETE cat; PULL starter AS mine"+everything).Rows); got != shipped || s.Model() != "mine" {
+		t.Errorf("%s holds %s", s.Model(), got)
+	}
+	for statement, code := range map[string]string{
+		"PULL starter AS mine": CodeModelExists, "PULL starter LIMIT 2": CodeModelExists, "PULL starter AS other LANGUAGE de": CodeInvalid,
+	} {
+		_ = mustFail(t, s, statement, code)
+	}
+	exec(t, s, "PULL starter AS few LIMIT 5; PULL starter AS few LIMIT 2 NO INDEX REPLACE")
+	if got := fmt.Sprint(exec(t, s, "SHOW MODELS").Rows); got != "[[few 2 5 false true] [mine 18 5 true true] [starter 17 5 true true]]" {
+		t.Errorf("the models are %s", got)
 	}
 }
