@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,23 +55,9 @@ func pasteLength(text string) int {
 		}
 		// Several tabs are an empty row, such as the rule under a page's latest guess.
 		emptyRow := strings.Count(text[start:end], "\t") > 1
-		if line := strings.TrimFunc(text[start:end], syntax.IsSpace); line == ";" || line == "" && start > 0 && !emptyRow && !startsWithRow(text[end:]) {
+		if line := strings.TrimFunc(text[start:end], syntax.IsSpace); line == ";" || line == "" && start > 0 && !emptyRow {
 			return end
 		}
 		start = end
 	}
-}
-
-var headingOrScore = regexp.MustCompile(`^#|\d[.,]\d`)
-
-// startsWithRow reports whether a line of a table, which cannot be a statement, comes
-// next. A blank line before it is then no end: terminals paste CRLF as two breaks.
-func startsWithRow(text string) bool {
-	const farthest = 200
-	text = strings.TrimLeftFunc(text[:min(len(text), farthest)], syntax.IsSpace)
-	if end := nextLine(text, 0); end >= 0 {
-		text = text[:end]
-	}
-	first := syntax.Scan(text, 0)
-	return first.Kind != syntax.End && !isVerb(first) && headingOrScore.MatchString(text)
 }

@@ -49,6 +49,7 @@ var splits = []struct {
 	{"clauses on lines", "NEAR a\nLIMIT 1\nEXACT\nCHECK\nCHECK", []string{"1:1 NEAR a\nLIMIT 1\nEXACT", "4:1 CHECK", "5:1 CHECK"}},
 	{"a verb as a word", "NEAR\ncheck\nCLUSTER (get,\nset)", []string{"1:1 NEAR\ncheck", "3:1 CLUSTER (get,\nset)"}},
 	{"a wrapped statement", "EXPLAIN\nNEAR a\nGET b", []string{"1:1 EXPLAIN\nNEAR a", "3:1 GET b"}},
+	{"a paste ends at a blank line", "HINT PASTE\na 1.5\n\nb 2.5", []string{"1:1 HINT PASTE\na 1.5\n\n", "4:1 b 2.5"}},
 	{"a broken statement", "NEER a\nCLUSTER (a\nGET b", []string{"1:1 NEER a", "2:1 CLUSTER (a", "3:1 GET b"}},
 }
 

@@ -17,6 +17,16 @@ func TestSemantlePasteAtThePrompt(t *testing.T) {
 	s.press(pasted(table), ready, "...> ")
 	s.press("\r", answer, `"guesses":2`, ready, "tiny> ")
 	s.press(pasted("SEMANTLE PASTE\r"+table+"\r"), answer, ready, "tiny> ")
+	// A terminal sends each half of a CRLF as Enter.
+	doubled := strings.ReplaceAll("SEMANTLE PASTE\r"+table+"\r", "\r", "\r\r")
+	s.press(pasted(doubled), answer, `"guesses":2`, ready, "tiny> ")
+	s.leave()
+
+	dumb := h.command("--format", "json")
+	dumb.Env = append(dumb.Env, "TERM=dumb")
+	s = inTerminal(t, dumb, window)
+	s.expect("tiny> ")
+	s.press(doubled, answer, `"guesses":2`, "tiny> ")
 	s.leave()
 
 	s = h.prompt()

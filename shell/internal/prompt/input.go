@@ -58,6 +58,13 @@ func (in *input) fillWithin(ctx context.Context, wait time.Duration) bool {
 	return err == nil
 }
 
+// fillWithPaste reads on until there is a pause.
+func (in *input) fillWithPaste(ctx context.Context) {
+	for in.fillWithin(ctx, pasteGap) {
+		continue
+	}
+}
+
 // take consumes n bytes.
 func (in *input) take(n int) string {
 	taken := string(in.unread[:n])

@@ -118,11 +118,22 @@ func (k *keyboard) translate(s stroke, err error) []string {
 	return []string{s.text}
 }
 
-var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// plainBreaks ends each line of a paste in "\n". Many terminals send both halves of
+// a CRLF as Enter, which shows in every break between two lines coming twice.
+func plainBreaks(pasted string) string {
+	if strings.Contains(pasted, "\r\n") {
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(pasted)
+	}
+	pasted = strings.ReplaceAll(pasted, "\r", "\n")
+	if inner := strings.Trim(pasted, "\n"); strings.Contains(inner, "\n") && !strings.Contains(strings.ReplaceAll(inner, "\n\n", ""), "\n") {
+		return strings.ReplaceAll(pasted, "\n\n", "\n")
+	}
+	return pasted
+}
 
 // paste types the first line of text, and keeps the others for later.
 func (k *keyboard) paste(text string) (keys []string) {
-	lines := strings.Split(lineBreaks.Replace(text), "\n")
+	lines := strings.Split(plainBreaks(text), "\n")
 	if lines[0] != "" {
 		keys = append(keys, toBuffer(lines[0]))
 	}

@@ -43,9 +43,7 @@ func (in *input) next(ctx context.Context) (stroke, error) {
 		return stroke{text: sequence}, nil
 	}
 	if looksPasted(in.unread) {
-		for in.fillWithin(ctx, pasteGap) {
-			continue
-		}
+		in.fillWithPaste(ctx)
 		return stroke{text: in.take(prefixBefore(in.unread, isCommand)), pasted: true}, nil
 	}
 	// A character may straddle two reads.

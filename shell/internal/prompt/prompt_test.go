@@ -35,6 +35,17 @@ func TestStrokes(t *testing.T) {
 	}
 }
 
+func TestPastedLineBreaks(t *testing.T) {
+	for pasted, want := range map[string]string{
+		"a\rb\r": "a|b|", "a\r\rb\rc\r": "a||b|c|", "a\r\r": "a||", "a\r\n\r\nb\r\n": "a||b|",
+		"a\r\rb": "a|b", "a\r\rb\r\r\r\rc\r\r": "a|b||c|", "a\n\nb\n\n\n": "a|b||",
+	} {
+		if got := strings.ReplaceAll(plainBreaks(pasted), "\n", "|"); got != want {
+			t.Errorf("%q became %s, want %s", pasted, got, want)
+		}
+	}
+}
+
 func TestOnlyAnEarlyNULIsCtrlD(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		k := keyboard{started: time.Now()}

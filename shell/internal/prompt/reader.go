@@ -3,13 +3,9 @@
 package prompt
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"strings"
 )
 
 // ErrInterrupted is returned when Ctrl-C abandons a line.
@@ -41,34 +37,6 @@ type Line struct {
 	Text string
 	// More is whether the line was pasted along with the next one.
 	More bool
-}
-
-// NewPlain returns a Reader that leaves editing to the terminal, if r is one,
-// and writes its prompts to w.
-func NewPlain(r io.Reader, w io.Writer) Reader { return &plain{in: input{r: r}, out: w} }
-
-type plain struct {
-	in  input
-	out io.Writer
-}
-
-func (p *plain) ReadLine(ctx context.Context, req Request) (Line, error) {
-	if len(p.in.unread) == 0 {
-		fmt.Fprint(p.out, req.Prompt)
-	}
-	for bytes.IndexByte(p.in.unread, '\n') < 0 {
-		err := p.in.fill(ctx)
-		if errors.Is(err, io.EOF) && len(p.in.unread) > 0 {
-			p.in.unread = append(p.in.unread, '\n')
-		} else if err != nil {
-			p.in.unread = nil
-			fmt.Fprintln(p.out)
-			return Line{}, err
-		}
-	}
-	text := p.in.take(bytes.IndexByte(p.in.unread, '\n') + 1)
-	more := len(p.in.unread) > 0 || p.in.fillWithin(ctx, pasteGap)
-	return Line{Text: strings.TrimRight(text, "\r\n"), More: more}, nil
 }
 
 // New returns a Reader that edits lines typed on the terminal in, and draws on
