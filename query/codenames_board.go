@@ -110,6 +110,9 @@ func (l *layout) read(c *call, v *view, file input) error {
 	if len(read.Skipped) > 0 {
 		c.warn("skipped %s, as no part of the board", strings.Join(quoted(read.Skipped), " and "))
 	}
+	if n := len(read.Cards); n > usualCards && n <= maxBoardCards && read.Cards[0].Side == "" {
+		c.warn("%s has %d cards, not the usual %d; if a column holds no cards, take it out", file.Text, n, usualCards)
+	}
 	l.cards, l.spans = read.Cards, make([]syntax.Span, len(read.Cards))
 	return nil
 }

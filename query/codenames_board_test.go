@@ -40,6 +40,20 @@ func TestBoardFromItsOwnRows(t *testing.T) {
 	}
 }
 
+func TestAnOutsizeGridIsPointedOut(t *testing.T) {
+	inScratchFolder(t)
+	text := "cat,dog\n"
+	for i := range usualCards / 2 {
+		text += fmt.Sprintf("card%d,remark%d\n", i, i)
+	}
+	if err := os.WriteFile("wide.csv", []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if r := exec(t, toySession(t), "BOARD FROM 'wide.csv'"); !warned(r, "26 cards, not the usual 25") {
+		t.Errorf("warned of %v", r.Warnings)
+	}
+}
+
 func TestCompleteCards(t *testing.T) {
 	s := toySession(t)
 	if _, got := s.Complete(t.Context(), "REVEAL c"); got != nil {

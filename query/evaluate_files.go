@@ -13,9 +13,6 @@ import (
 
 // This file reads the files that EVALUATE scores a model on.
 
-// mostTitles is how many lines can stand above a table's first row.
-const mostTitles = 5
-
 var (
 	wordHeading   = regexp.MustCompile(`(?i)^((word|term|w)[ _]?[1-4a-d]|[a-d])$`)
 	ratingHeading = regexp.MustCompile(`(?i)rating|score|sim|human|mean`)
@@ -54,7 +51,7 @@ func (c *call) readRows(file syntax.Word, lines []textfile.Line, shape rowShape,
 		title   *textfile.Line // the last that was skipped
 		started bool
 	)
-	spaced := !mostly(lines, func(line textfile.Line) bool { return len(line.Filled()) > 2 })
+	spaced := !textfile.Mostly(lines, func(line textfile.Line) bool { return len(line.Filled()) > 2 })
 	for i, line := range lines {
 		cells := line.Cells
 		if spaced && len(line.Filled()) <= 2 { // A decimal comma makes two.
@@ -67,12 +64,12 @@ func (c *call) readRows(file syntax.Word, lines []textfile.Line, shape rowShape,
 		if columns != nil && slices.Max(columns) < len(cells) {
 			cells = at(cells, columns)
 		}
-		switch cells = slices.DeleteFunc(slices.Clone(cells), isEmpty); {
+		switch cells = (textfile.Line{Cells: cells}).Filled(); {
 		case len(cells) > 0 && take(cells):
 			started = true
 		case started || columns != nil:
 			return lineError(file, line, "expected %s, found %.60q", shape.description, line.Text)
-		case i >= mostTitles || i == len(lines)-1:
+		case i >= textfile.MostTitles || i == len(lines)-1:
 			return lineError(file, lines[0], "expected %s, found %.60q", shape.description, lines[0].Text)
 		default:
 			title = &line

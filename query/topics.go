@@ -51,7 +51,7 @@ var expressionsTopic = help{
 		"`sim(sum)` is the word's similarity to a sum, or null for a zero vector; `sim(sum, sum)` compares two. In `NEAR`, `similarity` is that to the query.",
 		"In a pattern, `%` is any text and `_` one character. `LIKE` minds case and `ILIKE` does not. `REGEXP` takes Go's syntax.",
 		"`=` is exact, while `IN` forgives case and phrases as a search does. A file is a list, a grid, or a table with a column "+
-			"`word`. It is a warning if the model lacks some of its words.",
+			"`word`; columns of figures or of recurring labels are left out. It is a warning if the model lacks some of its words.",
 		"Functions: `abs`, `round`, `length`, `lower`, `upper`, `substr`, `random`. Totals: `count`, `sum`, `avg`, `min`, `max`.",
 	),
 	examples: []string{

@@ -40,12 +40,9 @@ type Card struct {
 // A Board is what a file holds.
 type Board struct {
 	Cards []Card
-	// Skipped are the titles, and the names of columns, that were taken for no part of the board.
+	// Skipped are the titles and the columns that were taken for no part of the board.
 	Skipped []string
 }
-
-// mostTitles is how many lines above the cards can be titles.
-const mostTitles = 5
 
 // wrapping is what copying adds: a terminal's colours, a code fence, a comment.
 var wrapping = regexp.MustCompile("(?m)\x1b\\[[0-9;]*m|^[ \t]*(```|//).*")
@@ -81,9 +78,8 @@ type sheet struct {
 }
 
 var (
-	heading    = regexp.MustCompile(`^\s*#+\s+`)
-	emphasis   = regexp.MustCompile("^[*`]+([^*`]+)[*`]+$")
-	listMarker = regexp.MustCompile(`^(\d+[.)]|[-*•])\s+`)
+	heading  = regexp.MustCompile(`^\s*#+\s+`)
+	emphasis = regexp.MustCompile("^[*`]+([^*`]+)[*`]+$")
 )
 
 func newSheet(text string, isPhrase func(string) bool) *sheet {
@@ -110,9 +106,9 @@ func (s *sheet) read() (Board, error) {
 	return s.grid()
 }
 
-// titled returns a board with no cards yet, whose first n lines are titles.
-func (s *sheet) titled(n int) (board Board) {
-	for _, line := range s.lines[:n] {
+// titled returns a board with no cards yet.
+func titled(titles []textfile.Line) (board Board) {
+	for _, line := range titles {
 		board.Skipped = append(board.Skipped, strings.Join(line.Filled(), ", "))
 	}
 	return board
@@ -120,7 +116,7 @@ func (s *sheet) titled(n int) (board Board) {
 
 func (b *Board) add(side string, words ...string) {
 	for _, word := range words {
-		if word = strings.Join(strings.Fields(listMarker.ReplaceAllString(strings.TrimSpace(word), "")), " "); word != "" {
+		if word = strings.Join(strings.Fields(textfile.TrimMarker(strings.TrimSpace(word))), " "); word != "" {
 			b.Cards = append(b.Cards, Card{Word: word, Side: side})
 		}
 	}

@@ -15,11 +15,8 @@ func (s *sheet) columns() (Board, error) {
 		if !namesColumns(header) {
 			continue
 		}
-		board := s.titled(i)
-		for _, line := range s.lines[i+1:] {
-			if strings.EqualFold(line.Text, header.Text) {
-				continue
-			}
+		board := titled(s.lines[:i])
+		for _, line := range s.under(i) {
 			cells := s.cellsUnder(header, line)
 			if aligned := s.cellsAligned(header, line); aligned != nil {
 				cells = aligned

@@ -32,41 +32,45 @@ func (s *sheet) splitAtSpaces(text string, width int) (cards []string) {
 	return cards
 }
 
-// rows returns each line's cards, and how many most lines have.
-func (s *sheet) rows() (rows [][]string, width int) {
-	counts, delimited := map[int]int{}, 0
-	for _, line := range s.lines {
-		if len(line.Filled()) > 1 {
-			delimited++
+// rows returns the lines with a cell for each card, which spaces part if nothing else does.
+func (s *sheet) rows() []textfile.Line {
+	width := usualWidth(s.lines, func(line textfile.Line) int { return len(strings.Fields(textfile.TrimMarker(line.Text))) })
+	if width == 1 || slices.ContainsFunc(s.lines, func(line textfile.Line) bool { return len(line.Filled()) > 1 }) {
+		return s.lines
+	}
+	rows := slices.Clone(s.lines)
+	for i, row := range rows {
+		if len(rows) == 1 {
+			rows[i].Cells = s.splitAtSpaces(row.Text, 0)
+		} else {
+			rows[i].Cells = s.splitAtSpaces(textfile.TrimMarker(row.Text), width)
 		}
 	}
-	for _, line := range s.lines {
-		n := len(line.Filled())
-		if delimited == 0 {
-			n = len(strings.Fields(listMarker.ReplaceAllString(line.Text, "")))
-		}
-		if counts[n]++; counts[n] > counts[width] || counts[n] == counts[width] && delimited > 0 && n > width {
+	return rows
+}
+
+// usualWidth returns the width that most lines have: of several, the first to be that.
+func usualWidth(lines []textfile.Line, widthOf func(textfile.Line) int) (width int) {
+	counts := map[int]int{}
+	for _, line := range lines {
+		n := widthOf(line)
+		if counts[n]++; counts[n] > counts[width] {
 			width = n
 		}
 	}
-	for _, line := range s.lines {
-		switch {
-		case delimited > 0 || width == 1:
-			rows = append(rows, line.Filled())
-		case len(s.lines) == 1:
-			rows = append(rows, s.splitAtSpaces(line.Text, 0))
-		default:
-			rows = append(rows, s.splitAtSpaces(listMarker.ReplaceAllString(line.Text, ""), width))
-		}
-	}
-	return rows, width
+	return width
 }
 
 // grid reads cards with no key: in rows, on one line, or one to a line.
 func (s *sheet) grid() (Board, error) {
-	rows, width := s.rows()
+	lines, leftOut := textfile.OnlyWords(s.rows())
+	var rows [][]string
+	for _, line := range lines {
+		rows = append(rows, line.Filled())
+	}
+	width := usualWidth(lines, func(line textfile.Line) int { return len(line.Filled()) })
 	titles := 0
-	for titles < min(mostTitles, len(rows)-1) {
+	for titles < min(textfile.MostTitles, len(rows)-1) {
 		// A short line is a title only above rows of one width; else it is cards that were wrapped.
 		even := len(rows)-titles > 2 && len(rows[len(rows)-1]) == width && len(rows[len(rows)-2]) == width
 		if !listTitle.MatchString(strings.Join(rows[titles], " ")) && !countsUp(rows[titles]) && (len(rows[titles]) >= width-1 || !even) {
@@ -77,7 +81,8 @@ func (s *sheet) grid() (Board, error) {
 	if len(rows) > 0 && len(rows[titles]) > 0 {
 		rows[titles][0] = listLabel.ReplaceAllString(rows[titles][0], "")
 	}
-	board, rows := s.titled(titles), rows[titles:]
+	board, rows := titled(lines[:titles]), rows[titles:]
+	board.Skipped = append(board.Skipped, leftOut...)
 	var firsts []string
 	for _, row := range rows {
 		firsts = append(firsts, row[:min(len(row), 1)]...)
@@ -86,7 +91,7 @@ func (s *sheet) grid() (Board, error) {
 		if width > 1 && countsUp(firsts) {
 			row = row[min(len(row), 1):]
 		}
-		if err := checkCards(s.lines[titles+i], row); err != nil {
+		if err := checkCards(lines[titles+i], row); err != nil {
 			return Board{}, err
 		}
 		board.add("", row...)

@@ -25,7 +25,7 @@ type labelled struct {
 
 func cutLabel(line textfile.Line) labelled {
 	cells := line.Filled()
-	if m := markedLabel.FindStringSubmatch(listMarker.ReplaceAllString(cells[0], "")); m != nil {
+	if m := markedLabel.FindStringSubmatch(textfile.TrimMarker(cells[0])); m != nil {
 		label, first := m[1]+m[3]+m[5]+m[7], m[2]+m[4]+m[8]
 		if sideOf(label) != "" || m[1] != "" {
 			// A tab after the label hides the commas between the cards.
@@ -113,11 +113,11 @@ func (s *sheet) labelledLines() (Board, error) {
 		switch {
 		case line.marked && (len(line.cells) > 2 || isMisspeltSide(line.label)):
 			return Board{}, lineError(line.Line, "%v", unknownSide(line.label))
-		case len(line.cells) > 2 || first > mostTitles:
+		case len(line.cells) > 2 || first > textfile.MostTitles:
 			return Board{}, lineError(line.Line, "%.60q is under no side's name", line.Text)
 		}
 	}
-	board, side, spaced := s.titled(first), "", s.partedBySpaces(lines[first:])
+	board, side, spaced := titled(s.lines[:first]), "", s.partedBySpaces(lines[first:])
 	for _, line := range lines[first:] {
 		if line.label != "" {
 			if side = sideOf(line.label); side == "" {
@@ -140,7 +140,7 @@ func (s *sheet) partedBySpaces(lines []labelled) (spaced bool) {
 			return false
 		}
 		for _, cell := range line.cells {
-			cards := len(s.splitAtSpaces(listMarker.ReplaceAllString(cell, ""), 0))
+			cards := len(s.splitAtSpaces(textfile.TrimMarker(cell), 0))
 			spaced = spaced || cards > longestPhrase || cards > 1 && line.label != "" && len(lines) <= len(sideNames)
 		}
 	}

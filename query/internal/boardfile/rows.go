@@ -8,7 +8,14 @@ import (
 )
 
 // top returns the lines that can be a table's first.
-func (s *sheet) top() []textfile.Line { return s.lines[:min(len(s.lines), mostTitles+1)] }
+func (s *sheet) top() []textfile.Line { return s.lines[:min(len(s.lines), textfile.MostTitles+1)] }
+
+// under returns the lines below a header, without its repeats.
+func (s *sheet) under(header int) []textfile.Line {
+	return slices.DeleteFunc(slices.Clone(s.lines[header+1:]), func(line textfile.Line) bool {
+		return strings.EqualFold(line.Text, s.lines[header].Text)
+	})
+}
 
 // cellsOf also parts a line at spaces, if nothing else does.
 func cellsOf(line textfile.Line) []string {
@@ -26,11 +33,8 @@ func (s *sheet) headedRows() (Board, error) {
 		if places[wordField] < 0 || places[sideField] < 0 || sidesIn(names) > 1 || !s.holdsSides(i+1, places[sideField], len(names)) {
 			continue
 		}
-		board := s.titled(i)
-		for _, line := range s.lines[i+1:] {
-			if strings.EqualFold(line.Text, header.Text) {
-				continue
-			}
+		board := titled(s.lines[:i])
+		for _, line := range s.under(i) {
 			cells := s.cellsUnder(header, line)
 			if last := len(cells) - 1; len(header.Cells) == 1 && len(names) == 2 && last > 1 && places[wordField] == 0 {
 				cells = []string{strings.Join(cells[:last], " "), cells[last]}
@@ -107,7 +111,7 @@ func (s *sheet) bareRows() (Board, error) {
 	first := slices.IndexFunc(pairs, func(pair []string) bool {
 		return len(pair) == 2 && (sideInKey(pair[1]) != "" || isMisspeltSide(pair[1]))
 	})
-	board := s.titled(min(first, mostTitles))
+	board := titled(s.lines[:min(first, textfile.MostTitles)])
 	for i := len(board.Skipped); i < len(pairs); i++ {
 		if len(pairs[i]) != 2 {
 			return Board{}, lineError(s.lines[i], "expected a card and its side, found %.60q", s.lines[i].Text)

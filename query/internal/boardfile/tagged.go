@@ -24,8 +24,8 @@ func (s *sheet) taggedCards() (Board, error) {
 	for i, line := range s.lines {
 		for _, cell := range line.Filled() {
 			if m := taggedCard.FindStringSubmatch(cell); m != nil && isTag(m[1], m[2]) {
-				if board.Cards == nil && i <= mostTitles {
-					board, untagged = s.titled(i), slices.DeleteFunc(untagged, func(l textfile.Line) bool { return l.Number < line.Number })
+				if board.Cards == nil && i <= textfile.MostTitles {
+					board, untagged = titled(s.lines[:i]), slices.DeleteFunc(untagged, func(l textfile.Line) bool { return l.Number < line.Number })
 				}
 				board.add(sideInKey(m[2]), m[1])
 			} else {
