@@ -120,7 +120,7 @@ func BenchmarkComplete(b *testing.B) {
 	}
 }
 
-// The first word that is completed in a model costs a pass over it.
+// The first word that is completed with each letter costs a pass over the model.
 func BenchmarkCompleteFirst(b *testing.B) {
 	s := newSession(b, Options{})
 	importRandom(b, s, 400_000, 2, store.ImportOptions{NoIndex: true})

@@ -25,28 +25,23 @@ func (c *completer) words() {
 	}
 }
 
-// wordsWithInitial sorts the model's words once, so that later keystrokes look at
-// only a few of them.
-func (v *view) wordsWithInitial(initial byte) []string {
-	if v.byInitial == nil {
-		var counts [256]int
-		for word := range v.Words() {
-			counts[initialOf(word)]++
+// wordsWithInitial passes over the model once for each letter, so that the keystrokes
+// after a word's first look at only a few words.
+func (v *view) wordsWithInitial(initial rune) []string {
+	words, ok := v.byInitial[initial]
+	if !ok {
+		for word := range v.snapshot.Words() {
+			if initialOf(word) == initial {
+				words = append(words, word)
+			}
 		}
-		for _, count := range counts {
-			v.byInitial = append(v.byInitial, make([]string, 0, count))
-		}
-		for word := range v.Words() {
-			first := initialOf(word)
-			v.byInitial[first] = append(v.byInitial[first], word)
-		}
+		v.byInitial[initial] = words
 	}
-	return v.byInitial[initial]
+	return words
 }
 
-// initialOf returns a byte of a word's first letter, the same in every case. The
-// letters of one alphabet differ in it.
-func initialOf(word string) byte {
+// initialOf returns a word's first letter, the same in every case.
+func initialOf(word string) rune {
 	initial, _ := utf8.DecodeRuneInString(word)
-	return byte(unicode.ToLower(unicode.ToUpper(initial)))
+	return unicode.ToLower(unicode.ToUpper(initial))
 }

@@ -14,8 +14,8 @@ import (
 type view struct {
 	*solve.Space
 	snapshot *store.Snapshot
-	// byInitial holds the words by [initialOf], once Tab has asked for one.
-	byInitial [][]string
+	// byInitial holds the words of each letter that Tab has asked for.
+	byInitial map[rune][]string
 }
 
 // current returns the model in use.
@@ -45,7 +45,7 @@ func (c *call) view(name string) (*view, error) {
 		return nil, c.suggestModels(name, err)
 	}
 	if known := c.views[name]; known == nil || known.snapshot != snapshot {
-		c.views[name] = &view{Space: solve.NewSpace(snapshot), snapshot: snapshot}
+		c.views[name] = &view{Space: solve.NewSpace(snapshot), snapshot: snapshot, byInitial: map[rune][]string{}}
 	}
 	c.step("read the model", name, 0)
 	return c.views[name], nil
