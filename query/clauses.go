@@ -15,6 +15,13 @@ func countClause(p *syntax.Parser, keyword string, least int, count *int) syntax
 	return syntax.Clause{Keywords: keyword, Parse: func() { *count = p.Int(keyword, least, syntax.NoMost) }}
 }
 
+// maxSeed keeps a seed below the number that stands for any larger one.
+const maxSeed = syntax.NoMost - 1
+
+func seedClause(p *syntax.Parser, seed **int) syntax.Clause {
+	return syntax.Clause{Keywords: "SEED", Parse: func() { *seed = new(p.Int("SEED", 0, maxSeed)) }}
+}
+
 func boundClause(p *syntax.Parser, keyword string, most float64, bound **float64) syntax.Clause {
 	return syntax.Clause{Keywords: keyword, Parse: func() { *bound = new(p.Float(keyword, -most, most)) }}
 }

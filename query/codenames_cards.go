@@ -26,12 +26,7 @@ func errNoOpponent() *Error { return invalid("the opponent has no cards on this 
 
 // card = word { word }, up to the given keyword
 func parseCard(p *syntax.Parser, slot syntax.Slot, before string) syntax.Word {
-	card := p.Word(slot)
-	for p.Peek().Kind == syntax.Bare && !p.StartsLine() && !p.Peek().Is(before) {
-		next := p.Word(slot)
-		card.Text, card.End = card.Text+" "+next.Text, next.End
-	}
-	return card
+	return p.Words(slot, func(t syntax.Token) bool { return t.Is(before) })
 }
 
 func (b *board) words() []string {

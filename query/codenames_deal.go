@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	usualCards    = 25
-	smallCards    = 19
-	mostBoardSeed = syntax.NoMost - 1
+	usualCards = 25
+	smallCards = 19
 )
 
 var dealStatement = statement{
@@ -38,7 +37,7 @@ type dealer struct {
 
 func (d *dealer) clauses(p *syntax.Parser) []syntax.Clause {
 	return []syntax.Clause{
-		{Keywords: "SEED", Parse: func() { d.seed = new(p.Int("SEED", 0, mostBoardSeed)) }},
+		seedClause(p, &d.seed),
 		wordClause(p, "WORDS", syntax.FileSlot, &d.file),
 		{Keywords: "CARDS", Parse: func() {
 			start := p.Peek().Start
@@ -127,7 +126,7 @@ func (d *dealer) deal(c *call, v *view) (*savedBoard, error) {
 	}
 	saved := &savedBoard{Seed: d.seed}
 	if saved.Seed == nil {
-		saved.Seed = new(rand.IntN(mostBoardSeed))
+		saved.Seed = new(rand.IntN(maxSeed))
 	}
 	cards, err := codenames.Deal(terms, d.size(), uint64(*saved.Seed))
 	for _, card := range cards {

@@ -38,7 +38,7 @@ var (
 	naiveNeighboursSetting = count("naive_neighbours", "how many words naive tries for each group of cards", 10, 1, 1000)
 
 	centroidNeighboursSetting = count("centroid_neighbours", "how many words centroid tries for each group of cards", 20, 1, 1000)
-	centroidSeedSetting       = count("centroid_seed", "decides which cards to avoid centroid draws", 0, 0, mostBoardSeed)
+	centroidSeedSetting       = count("centroid_seed", "decides which cards to avoid centroid draws", 0, 0, maxSeed)
 	centroidCluesSetting      = choice("centroid_clues", "whether centroid keeps to words that are fit to say", "sayable", "any")
 	clusterWordsSetting       = count("cluster_words", "the last rank that cluster takes clues from; 0 is automatic", 0, 0, mostRank)
 	cipherWordsSetting        = count("cipher_words", "the last rank that cipher takes clues from; 0 is all", 0, 0, mostRank)

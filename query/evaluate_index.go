@@ -23,10 +23,10 @@ var evaluateIndexStatement = statement{
 // index = { "QUERIES" count | "LIMIT" count | "SEED" count | "WHERE" expression }
 func parseEvaluateIndex(p *syntax.Parser) action {
 	var where *expr.Node
-	queryCount, limit, seed := 500, 10, 1
+	queryCount, limit, seed := 500, 10, new(1)
 	p.Clauses(syntax.Clause{Keywords: "QUERIES", Parse: func() { queryCount = p.Int("QUERIES", 1, 100_000) }},
 		syntax.Clause{Keywords: "LIMIT", Parse: func() { limit = p.Int("LIMIT", 1, 1000) }},
-		countClause(p, "SEED", 0, &seed), whereClause(p, &where))
+		seedClause(p, &seed), whereClause(p, &where))
 	return func(c *call) (*Result, error) {
 		v, err := c.current()
 		if err != nil {
@@ -36,7 +36,7 @@ func parseEvaluateIndex(p *syntax.Parser) action {
 		if err != nil {
 			return nil, err
 		}
-		queries := measure.Queries(v.Space, queryCount, uint64(seed))
+		queries := measure.Queries(v.Space, queryCount, uint64(*seed))
 		if len(queries) == 0 {
 			return nil, invalid("model %s has no words to search for", c.model)
 		}

@@ -34,7 +34,7 @@ type semantleSetup struct {
 // setup = { "SEED" count | "SCORER" model | "WORDS" file }
 func (s *semantleSetup) clauses(p *syntax.Parser) []syntax.Clause {
 	return []syntax.Clause{
-		{Keywords: "SEED", Parse: func() { s.seed = new(p.Int("SEED", 0, syntax.NoMost-1)) }},
+		seedClause(p, &s.seed),
 		wordClause(p, "SCORER", syntax.ModelSlot, &s.scorer), wordClause(p, "WORDS", syntax.FileSlot, &s.words),
 	}
 }

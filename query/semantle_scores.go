@@ -23,12 +23,8 @@ var decimalsAfterComma = regexp.MustCompile(`^\d\d?$`)
 
 // score = word { word } number [ mark ]
 func parseScore(p *syntax.Parser) (s typedScore) {
-	word := p.Word(syntax.WordSlot)
-	s.Word = word.Text
-	for next := p.Peek(); next.Kind == syntax.Bare && !next.IsNumber() && !p.StartsLine(); next = p.Peek() {
-		s.Word += " " + p.Word(syntax.WordSlot).Text
-	}
-	if strings.TrimSpace(s.Word) == "" {
+	word := p.Words(syntax.WordSlot, syntax.Token.IsNumber)
+	if s.Word = word.Text; strings.TrimSpace(s.Word) == "" {
 		p.FailAt(word.Span, "expected a word, found empty quotes")
 	}
 	var number syntax.Span

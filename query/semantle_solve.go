@@ -158,10 +158,13 @@ func parseScoreStatement(p *syntax.Parser) action {
 
 // skip = word { "," word } [ "LIMIT" count ]
 func parseSkip(p *syntax.Parser) action {
-	var q consultation
-	words := []syntax.Word{parseSkipped(p)}
-	for p.Accept(",") {
-		if words = append(words, parseSkipped(p)); len(words) > maxWords {
+	var (
+		q     consultation
+		words []syntax.Word
+	)
+	for more := true; more; more = p.Accept(",") {
+		word := p.Words(syntax.WordSlot, func(t syntax.Token) bool { return t.Is("LIMIT") })
+		if words = append(words, word); len(words) > maxWords {
 			p.TooLarge("this list can hold at most %d words", maxWords)
 		}
 	}
@@ -185,15 +188,6 @@ func parseSkip(p *syntax.Parser) action {
 		}
 		return q.finish(c, g, "SKIP "+syntax.QuoteIfNeeded(words[0].Text))
 	}
-}
-
-// parseSkipped reads a word, which may have spaces as in SCORE.
-func parseSkipped(p *syntax.Parser) syntax.Word {
-	word := p.Word(syntax.WordSlot)
-	for next := p.Peek(); p.Err() == nil && next.Kind == syntax.Bare && !next.Is("LIMIT") && !p.StartsLine(); next = p.Peek() {
-		word.Text += " " + p.Next().Text
-	}
-	return word
 }
 
 // suggest = { terms | "LIMIT" count }

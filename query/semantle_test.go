@@ -23,6 +23,7 @@ func TestSemantlePaste(t *testing.T) {
 		"SEMANTLE PASTE\ntree 52.72\n\n-- 1.5\nSCORE king 14.71",
 		"SEMANTLE (tree 52.72\nking 14.71)",
 		"SEMANTLE (tree 52.72 995/1000, king 14.71 (cold), ice cream 3)\nSKIP ice cream LIMIT 1",
+		"SEMANTLE (tree 52.72, king 14.71, big hot-dog 3)\nSKIP big hot-dog",
 		"PLAY SEMANTLE\nNEW SEMANTLE\nSCORE tree 52.72\nSCORE king 14.71\nSKIP paste\nSUGGEST",
 	} {
 		result := exec(t, toySession(t), script)

@@ -45,6 +45,17 @@ func (p *Parser) Phrase(slot Slot) Word {
 	return p.join(slot, func() bool { return !p.StartsLine() })
 }
 
+// Words parses a word, and as part of it the bare words after it on its line, up to
+// one that ends it.
+func (p *Parser) Words(slot Slot, ends func(Token) bool) Word {
+	first := p.Word(slot)
+	parts := []string{first.Text}
+	for p.token.Kind == Bare && !p.StartsLine() && !ends(p.token) {
+		parts = append(parts, p.Word(slot).Text)
+	}
+	return Word{strings.Join(parts, " "), p.Since(first.Start)}
+}
+
 func (p *Parser) join(slot Slot, continues func() bool) Word {
 	if !p.AtWord(slot) {
 		p.Unexpected()
