@@ -111,7 +111,7 @@ func atBareAlias(p *syntax.Parser) bool {
 
 // addOutput keeps names distinct, as the fields of a JSON object must be.
 func (s *selection) addOutput(node *expr.Node, name string) {
-	if slices.ContainsFunc(s.outputs, func(o output) bool { return o.name == name }) {
+	for slices.ContainsFunc(s.outputs, func(o output) bool { return o.name == name }) {
 		name = fmt.Sprintf("%s_%d", name, len(s.outputs)+1)
 	}
 	s.outputs = append(s.outputs, output{node, name})
