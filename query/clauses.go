@@ -1,7 +1,11 @@
 package query
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/cluedb/cluedb/query/internal/expr"
+	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
@@ -63,4 +67,20 @@ func optionalModel(p *syntax.Parser) syntax.Word {
 		return p.Word(syntax.ModelSlot)
 	}
 	return syntax.Word{}
+}
+
+// parseChoice parses one of some names, bare or quoted, in any case.
+func parseChoice(p *syntax.Parser, what string, names []string) string {
+	token := p.Peek()
+	switch i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, token.Text) }); {
+	case i >= 0:
+		p.Next()
+		return names[i]
+	case token.Kind != syntax.Bare && token.Kind != syntax.Quoted:
+		p.RequireOne(names...)
+	default:
+		p.FailAt(token.Span, "%s is %s, not %.60q", what, syntax.Either(names), token.Text)
+		p.Err().Suggestions = suggest.Among(token.Text, names)
+	}
+	return names[0]
 }

@@ -2,8 +2,6 @@ package query
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve/codenames"
@@ -27,44 +25,32 @@ var strategiesTopic = help{
 var risks = map[string]float64{"careful": -1, "normal": 0, "bold": 1}
 
 var (
-	strategySetting = choice("strategy", "the Codenames strategy, unless USING names one", strategyNames...)
-	riskSetting     = namedNumber("risk", "how much human dares, from careful (-1) to bold (1)", -1, "normal", "careful", "bold")
+	strategySetting = defineChoice("strategy", "the Codenames strategy, unless USING names one", strategyNames...)
+	riskSetting     = defineNamedNumber("risk", "how much human dares, from careful (-1) to bold (1)", bounds[float64]{-1, 1}, "normal", "careful", "bold")
 
-	naiveFrequencySetting  = namedNumber("naive_frequency", "naive's least 1 - rank/size of a clue", 0, "auto")
-	naiveTargetSetting     = namedNumber("naive_target", "naive's most distance to a target", 0, "auto")
-	naiveAssassinSetting   = namedNumber("naive_assassin", "naive's least distance to the assassin", 0, "auto")
-	naiveOpponentSetting   = namedNumber("naive_opponent", "naive's least distance to an opponent's card", 0, "auto")
-	naiveNeutralSetting    = namedNumber("naive_neutral", "naive's least distance to a neutral card", 0, "auto")
-	naiveNeighboursSetting = count("naive_neighbours", "how many words naive tries for each group of cards", 10, 1, 1000)
+	naiveFrequencySetting  = defineNamedNumber("naive_frequency", "naive's least 1 - rank/size of a clue", bounds[float64]{0, 1}, "auto")
+	naiveTargetSetting     = defineNamedNumber("naive_target", "naive's most distance to a target", bounds[float64]{0, 1}, "auto")
+	naiveAssassinSetting   = defineNamedNumber("naive_assassin", "naive's least distance to the assassin", bounds[float64]{0, 1}, "auto")
+	naiveOpponentSetting   = defineNamedNumber("naive_opponent", "naive's least distance to an opponent's card", bounds[float64]{0, 1}, "auto")
+	naiveNeutralSetting    = defineNamedNumber("naive_neutral", "naive's least distance to a neutral card", bounds[float64]{0, 1}, "auto")
+	naiveNeighboursSetting = defineCount("naive_neighbours", "how many words naive tries for each group of cards", 10, bounds[int]{1, 1000})
 
-	centroidNeighboursSetting = count("centroid_neighbours", "how many words centroid tries for each group of cards", 20, 1, 1000)
-	centroidSeedSetting       = count("centroid_seed", "decides which cards to avoid centroid draws", 0, 0, maxSeed)
-	centroidCluesSetting      = choice("centroid_clues", "whether centroid keeps to words that are fit to say", "sayable", "any")
-	clusterWordsSetting       = count("cluster_words", "the last rank that cluster takes clues from; 0 is automatic", 0, 0, mostRank)
-	cipherWordsSetting        = count("cipher_words", "the last rank that cipher takes clues from; 0 is all", 0, 0, mostRank)
+	centroidNeighboursSetting = defineCount("centroid_neighbours", "how many words centroid tries for each group of cards", 20, bounds[int]{1, 1000})
+	centroidSeedSetting       = defineCount("centroid_seed", "decides which cards to avoid centroid draws", 0, bounds[int]{0, maxSeed})
+	centroidCluesSetting      = defineChoice("centroid_clues", "whether centroid keeps to words that are fit to say", "sayable", "any")
+	clusterWordsSetting       = defineCount("cluster_words", "the last rank that cluster takes clues from; 0 is automatic", 0, bounds[int]{0, mostRank})
+	cipherWordsSetting        = defineCount("cipher_words", "the last rank that cipher takes clues from; 0 is all", 0, bounds[int]{0, mostRank})
 
 	llmURLSetting = setting[string]{definition{
 		"llm_url", "the OpenAI-compatible endpoint that llm sends the cards to; a key is read from " + llmKeyVariable,
 		"an http or https address", "", parseEndpoint,
 	}}
-	llmModelSetting    = text("llm_model", "the endpoint's name for its model", "a name")
-	llmTimeoutSetting  = number("llm_timeout", "the seconds that one request to the endpoint may take", 60, 0.001, 3600)
-	llmAttemptsSetting = count("llm_attempts", "how often llm asks while the endpoint is busy or its answer of no use", 3, 1, 20)
+	llmModelSetting    = defineText("llm_model", "the endpoint's name for its model", "a name")
+	llmTimeoutSetting  = defineNumber("llm_timeout", "the seconds that one request to the endpoint may take", 60, bounds[float64]{0.001, 3600})
+	llmAttemptsSetting = defineCount("llm_attempts", "how often llm asks while the endpoint is busy or its answer of no use", 3, bounds[int]{1, 20})
 )
 
 const mostRank = 1_000_000_000
-
-// namedNumber defines a setting that is a float64 up to 1, or one of some names. It starts as the first.
-func namedNumber(name, about string, least float64, names ...string) setting[any] {
-	parse := func(p *syntax.Parser) any {
-		if next := p.Peek(); next.IsNumber() || next.Kind == syntax.Symbol && !next.Is(";") {
-			return p.Float(name, least, 1)
-		}
-		p.Expect("a number")
-		return parseChoice(p, name, names)
-	}
-	return setting[any]{definition{name, about, fmt.Sprintf("%s, or %v to 1", strings.Join(names, ", "), least), names[0], parse}}
-}
 
 func strategyClause(p *syntax.Parser, keywords string, name *string) syntax.Clause {
 	return syntax.Clause{Keywords: keywords, Parse: func() { *name = parseChoice(p, "a strategy", strategyNames) }}

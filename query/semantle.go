@@ -2,8 +2,6 @@ package query
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve"
@@ -26,32 +24,20 @@ const (
 var (
 	agentNames = []string{bayesAgent, cohortAgent, gradientAgent}
 
-	semantlePresetSetting = choice("semantle_preset",
+	semantlePresetSetting = defineChoice("semantle_preset",
 		"how well cohort and gradient play: a person needs 40 to 200 guesses", "best", personPreset)
-	semantleToleranceSetting = detuning("semantle_tolerance",
-		"by how many points a word of the cohort may miss a score", 0, 200)
-	semantleNoiseSetting = detuning("semantle_noise",
-		"by how many points cohort and gradient misjudge a score (its standard deviation)", 0, 100)
-	semantleRecallSetting = detuning("semantle_recall",
-		"the share of words that come to the mind of cohort and gradient on a turn", 0.001, 1)
+	semantleToleranceSetting = defineNamedNumber("semantle_tolerance",
+		"by how many points a word of the cohort may miss a score", bounds[float64]{0, 200}, "preset")
+	semantleNoiseSetting = defineNamedNumber("semantle_noise",
+		"by how many points cohort and gradient misjudge a score (its standard deviation)", bounds[float64]{0, 100}, "preset")
+	semantleRecallSetting = defineNamedNumber("semantle_recall",
+		"the share of words that come to the mind of cohort and gradient on a turn", bounds[float64]{0.001, 1}, "preset")
 
 	semantleSettings = []definition{
 		semantlePresetSetting.definition, semantleToleranceSetting.definition,
 		semantleNoiseSetting.definition, semantleRecallSetting.definition,
 	}
 )
-
-// detuning defines a setting that is a float64, or else follows the preset.
-func detuning(name, about string, least, most float64) setting[any] {
-	const unset = "preset"
-	parse := func(p *syntax.Parser) any {
-		if p.Accept(strings.ToUpper(unset)) {
-			return unset
-		}
-		return p.Float(name, least, most)
-	}
-	return setting[any]{definition{name, about, fmt.Sprintf("%s, or %v to %v", unset, least, most), unset, parse}}
-}
 
 func agentClause(p *syntax.Parser, name *string) syntax.Clause {
 	return syntax.Clause{Keywords: "USING", Parse: func() { *name = parseChoice(p, "a Semantle strategy", agentNames) }}

@@ -3,9 +3,7 @@ package query
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/store"
 )
@@ -14,10 +12,10 @@ import (
 func Formats() []string { return []string{"table", "json", "csv", "tsv", "markdown"} }
 
 var (
-	engineSetting = choice("engine", "how to search; auto picks by estimated cost",
+	engineSetting = defineChoice("engine", "how to search; auto picks by estimated cost",
 		string(store.Auto), string(store.Scan), string(store.HNSW), string(store.Coder))
-	effortSetting = count("effort", "how widely a graph is searched: more finds more, more slowly; 0 is automatic", 0, 0, 100_000)
-	formatSetting = choice("format", "how the command prints results", Formats()...)
+	effortSetting = defineCount("effort", "how widely a graph is searched: more finds more, more slowly; 0 is automatic", 0, bounds[int]{0, 100_000})
+	formatSetting = defineChoice("format", "how the command prints results", Formats()...)
 )
 
 // settings lists every setting, in the order of SHOW SETTINGS.
@@ -25,70 +23,6 @@ var settings = slices.Concat(
 	[]definition{engineSetting.definition, effortSetting.definition, formatSetting.definition},
 	codenamesSettings, semantleSettings,
 )
-
-type definition struct {
-	name, about, values string
-	initial             any
-	parse               func(*syntax.Parser) any
-}
-
-// A setting is a definition whose values have the type T.
-type setting[T any] struct{ definition }
-
-func (s setting[T]) in(session *Session) T { return session.value(s.definition).(T) }
-
-func (s *Session) value(d definition) any {
-	if value, ok := s.settings[d.name]; ok {
-		return value
-	}
-	return d.initial
-}
-
-// choice defines a setting that starts as the first of its values.
-func choice(name, about string, values ...string) setting[string] {
-	parse := func(p *syntax.Parser) any { return parseChoice(p, name, values) }
-	return setting[string]{definition{name, about, syntax.Either(values), values[0], parse}}
-}
-
-func count(name, about string, initial, least, most int) setting[int] {
-	parse := func(p *syntax.Parser) any { return p.Int(name, least, most) }
-	return setting[int]{definition{name, about, fmt.Sprintf("%d to %d", least, most), initial, parse}}
-}
-
-func number(name, about string, initial, least, most float64) setting[float64] {
-	parse := func(p *syntax.Parser) any { return p.Float(name, least, most) }
-	return setting[float64]{definition{name, about, fmt.Sprintf("%v to %v", least, most), initial, parse}}
-}
-
-// text defines a setting that starts empty.
-func text(name, about, values string) setting[string] {
-	parse := func(p *syntax.Parser) any { return p.Word(syntax.Slot(values)).Text }
-	return setting[string]{definition{name, about, values, "", parse}}
-}
-
-// parseChoice parses one of some names, bare or quoted, in any case.
-func parseChoice(p *syntax.Parser, what string, names []string) string {
-	token := p.Peek()
-	if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, token.Text) }); i >= 0 {
-		p.Next()
-		return names[i]
-	}
-	const fewToList = 8
-	if token.Kind != syntax.Bare && token.Kind != syntax.Quoted {
-		p.RequireOne(names...)
-		return names[0]
-	}
-	switch {
-	case what == "setting":
-		p.FailAt(token.Span, "there is no setting %.60q; SHOW SETTINGS lists them", token.Text)
-	case len(names) > fewToList:
-		p.FailAt(token.Span, "unknown %s %.60q", what, token.Text)
-	default:
-		p.FailAt(token.Span, "%s is %s, not %.60q", what, syntax.Either(names), token.Text)
-	}
-	p.Err().Suggestions = suggest.Among(token.Text, names)
-	return names[0]
-}
 
 var setStatement = statement{
 	verb:  "SET",
@@ -108,7 +42,11 @@ func parseSet(p *syntax.Parser) action {
 	for i, d := range settings {
 		names[i] = d.name
 	}
-	d := settings[slices.Index(names, parseChoice(p, "setting", names))]
+	typed := p.Peek()
+	d := settings[slices.Index(names, parseChoice(p, "a setting", names))]
+	if p.Err() != nil && (typed.Kind == syntax.Bare || typed.Kind == syntax.Quoted) && p.Err().Span == typed.Span {
+		p.Err().Message = fmt.Sprintf("there is no setting %.60q; SHOW SETTINGS lists them", typed.Text) // They are too many to list.
+	}
 	if p.Peek().Is("=") || p.Peek().Is("TO") {
 		p.Next()
 	}
