@@ -63,7 +63,7 @@ func (p *pen) chart(chart figure.Chart) (panel, error) {
 		return panel{}, errEmpty
 	}
 	scaleChart(axes, marks, chart.LogY)
-	body, err := p.labelled(axes, size, marks, lines, nil)
+	body, err := p.labelled(scene{axes: axes, marks: marks, lines: lines}, size)
 	if err != nil {
 		return panel{}, err
 	}

@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"fmt"
 	"image/color"
 	"math"
 	"strconv"
@@ -12,18 +11,13 @@ import (
 	"github.com/cluedb/cluedb/query/figure"
 )
 
-const (
-	maxHeatMapWords  = 250
-	maxNumberedWords = 30 // with more, cells are too small for their numbers
-)
+const maxNumberedWords = 30 // with more, cells are too small for their numbers
 
 func (p *pen) heatMap(h figure.HeatMap) (panel, error) {
 	n := len(h.Labels)
 	switch {
 	case n == 0:
 		return panel{}, errEmpty
-	case n > maxHeatMapWords:
-		return panel{}, fmt.Errorf("a heat map shows at most %d words, not %d", maxHeatMapWords, n)
 	case len(h.Values) != n:
 		return panel{}, errMalformed
 	}

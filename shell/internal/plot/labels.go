@@ -34,22 +34,28 @@ type placement struct {
 	leader *segment // nil if the label is next to its point
 }
 
-// labelled draws the axes with a label at each mark, at the given size or as
-// much larger as the labels need. Lines are best left uncovered. If fit is not
-// nil, it adjusts the axes to the size of their data area.
-func (p *pen) labelled(axes *plot.Plot, size vg.Point, marks []mark, lines [][2]plotter.XY, fit func(area vg.Point)) (panel, error) {
-	size = p.roomFor(marks, size)
+// A scene is axes with marks to label.
+type scene struct {
+	axes  *plot.Plot
+	marks []mark
+	lines [][2]plotter.XY     // best left uncovered
+	fit   func(area vg.Point) // unless nil, adjusts the axes to the size of their data area
+}
+
+// labelled draws a scene with its labels, at the given size or as much larger as they need.
+func (p *pen) labelled(s scene, size vg.Point) (panel, error) {
+	size = p.roomFor(s.marks, size)
 	for range 8 {
 		canvas := draw.Canvas{Rectangle: vg.Rectangle{Max: size}}
-		if fit != nil {
+		if s.fit != nil {
 			for range 3 { // new ranges bring new tick labels, which move the area a little
-				fit(axes.DataCanvas(canvas).Size())
+				s.fit(s.axes.DataCanvas(canvas).Size())
 			}
 		}
-		area := axes.DataCanvas(canvas)
-		if placed, ok := p.place(axes, area, marks, lines); ok {
-			axes.Add(p.labelLayer(placed, area.Min))
-			return panel{size, axes.Draw}, nil
+		area := s.axes.DataCanvas(canvas)
+		if placed, ok := p.place(s, area); ok {
+			s.axes.Add(p.labelLayer(placed, area.Min))
+			return panel{size, s.axes.Draw}, nil
 		}
 		size = size.Scale(1.25)
 	}
@@ -80,17 +86,17 @@ func (p *pen) roomFor(marks []mark, size vg.Point) vg.Point {
 	return size.Scale(max(1, vg.Length(growth), 1.5*widest/size.X))
 }
 
-func (p *pen) place(axes *plot.Plot, area draw.Canvas, marks []mark, lines [][2]plotter.XY) (placed []placement, ok bool) {
-	x, y := axes.Transforms(&area)
+func (p *pen) place(s scene, area draw.Canvas) (placed []placement, ok bool) {
+	x, y := s.axes.Transforms(&area)
 	at := func(xy plotter.XY) vg.Point { return vg.Point{X: x(xy.X), Y: y(xy.Y)} }
 	sheet := sheet{bounds: area.Rectangle}
-	for _, m := range marks {
+	for _, m := range s.marks {
 		sheet.markers = append(sheet.markers, grown(vg.Rectangle{Min: at(m.XY), Max: at(m.XY)}, markerRadius+1))
 	}
-	for _, line := range lines {
+	for _, line := range s.lines {
 		sheet.lines = append(sheet.lines, segment{at(line[0]), at(line[1])})
 	}
-	for _, m := range marks {
+	for _, m := range s.marks {
 		if m.label == "" {
 			continue
 		}

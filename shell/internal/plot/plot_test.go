@@ -284,7 +284,6 @@ func TestFailureLeavesNoFile(t *testing.T) {
 		figure.Map{Points: []figure.Point{{X: math.NaN()}}},
 		figure.Map{Points: []figure.Point{{}}, Links: []figure.Link{{To: 1}}},
 		figure.HeatMap{Labels: pair, Values: [][]float64{{1, 0}, {0}}},
-		similarities(words(maxHeatMapWords+1, "w")),
 		figure.Dendrogram{Labels: pair, Merges: []figure.Merge{{Left: 0, Right: 2}}},
 		figure.Chart{Series: []figure.Series{{X: []float64{1}}}},
 		figure.Chart{LogY: true, Series: []figure.Series{{X: []float64{1}, Y: []float64{0}}}},

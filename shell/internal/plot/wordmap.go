@@ -65,13 +65,14 @@ func (p *pen) wordMap(m figure.Map) (panel, error) {
 
 	x, y := axes.X, axes.Y // the ranges of the data alone
 	size.Y = max(size.Y, size.X*0.8)
-	body, err := p.labelled(axes, size.Scale(1.15), marks, links, func(area vg.Point) {
+	fit := func(area vg.Point) {
 		const filled = 0.85 // the rest is for the labels of the outermost points
 		width, height := float64(area.X), float64(area.Y)
 		scale := max((x.Max-x.Min)/width, (y.Max-y.Min)/height, 0.01/width) / filled
 		axes.X.Min, axes.X.Max = (x.Min+x.Max-scale*width)/2, (x.Min+x.Max+scale*width)/2
 		axes.Y.Min, axes.Y.Max = (y.Min+y.Max-scale*height)/2, (y.Min+y.Max+scale*height)/2
-	})
+	}
+	body, err := p.labelled(scene{axes: axes, marks: marks, lines: links, fit: fit}, size.Scale(1.15))
 	if err != nil {
 		return panel{}, err
 	}

@@ -27,18 +27,14 @@ var inks = map[string]struct{ open, covered style }{
 // text says.
 type grid struct {
 	table
-	shade string
-	rows  [][]query.BoardCard
+	rows [][]query.BoardCard
 }
 
 func writeBoard(w io.Writer, cards []query.BoardCard, d Device) {
 	if len(cards) == 0 {
 		return
 	}
-	g := grid{table: table{device: d, frame: boxFrame}, shade: "░"}
-	if d.Dumb {
-		g.frame, g.shade = asciiFrame, "#"
-	}
+	g := grid{table: newTable(d)}
 	g.layOut(cards)
 	g.writeRule(w, g.frame.top)
 	for i, row := range g.rows {
@@ -82,7 +78,7 @@ func (g *grid) writeCards(w io.Writer, row []query.BoardCard) {
 				text = words[i][line]
 			} else if line == height {
 				if text = sideLabel(card, g.columns[i].width); card.Revealed {
-					filler = g.shade
+					filler = g.frame.shade
 				}
 			}
 			fmt.Fprint(w, bar, g.paintCard(card, g.centre(text, filler, g.columns[i].width+2)))

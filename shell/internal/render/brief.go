@@ -26,10 +26,7 @@ const noBreak = "\u00a0"
 // writeBrief is writeTable for a table that is read at a glance: if the terminal
 // allows, it cuts no word and parts no item of a list.
 func writeBrief(w io.Writer, r *query.Result, d Device) {
-	t := table{device: d, frame: boxFrame}
-	if d.Dumb {
-		t.frame = asciiFrame
-	}
+	t := newTable(d)
 	var drawn strings.Builder
 	for _, block := range split(columnsOf(r.Columns, boundItems(r.Rows), vectorNumbers, display.Escape), d.Width) {
 		if t.columns = narrowAtSpaces(block, d.Width); tableWidth(t.columns) > d.Width {

@@ -81,15 +81,3 @@ func writeForPerson(w io.Writer, r *query.Result, d Device) {
 	writeBoard(w, r.Board, d)
 	writeText(w, d.foldProse(r.Message))
 }
-
-// foldProse breaks the sentences that are too long for a terminal, and leaves
-// alone what is laid out with spaces, such as a tree.
-func (d Device) foldProse(message string) string {
-	lines := strings.Split(message, "\n")
-	for i, line := range lines {
-		if !strings.Contains(line, "  ") {
-			lines[i] = d.foldLine(line, 0)
-		}
-	}
-	return strings.Join(lines, "\n")
-}

@@ -21,13 +21,13 @@ const (
 // A frame holds the characters of a table's lines. A rule is its left end, its
 // junction and its right end.
 type frame struct {
-	horizontal, vertical, gap string
-	top, middle, bottom       [3]string
+	horizontal, vertical, gap, shade string
+	top, middle, bottom              [3]string
 }
 
 var (
-	boxFrame   = frame{"─", "│", "⋮", [3]string{"┌", "┬", "┐"}, [3]string{"├", "┼", "┤"}, [3]string{"└", "┴", "┘"}}
-	asciiFrame = frame{"-", "|", ":", [3]string{"+", "+", "+"}, [3]string{"+", "+", "+"}, [3]string{"+", "+", "+"}}
+	boxFrame   = frame{"─", "│", "⋮", "░", [3]string{"┌", "┬", "┐"}, [3]string{"├", "┼", "┤"}, [3]string{"└", "┴", "┘"}}
+	asciiFrame = frame{"-", "|", ":", "#", [3]string{"+", "+", "+"}, [3]string{"+", "+", "+"}, [3]string{"+", "+", "+"}}
 )
 
 type table struct {
@@ -37,11 +37,15 @@ type table struct {
 	elided  bool // rows are left out after the first endRows
 }
 
-func writeTable(w io.Writer, r *query.Result, d Device) {
-	t := table{device: d, frame: boxFrame}
+func newTable(d Device) table {
 	if d.Dumb {
-		t.frame = asciiFrame
+		return table{device: d, frame: asciiFrame}
 	}
+	return table{device: d, frame: boxFrame}
+}
+
+func writeTable(w io.Writer, r *query.Result, d Device) {
+	t := newTable(d)
 	if !d.terminal() {
 		t.columns = columnsOf(r.Columns, r.Rows, 0, display.Escape)
 		t.write(w)

@@ -42,6 +42,18 @@ func (d Device) fold(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// foldProse breaks the sentences that are too long for a terminal, and leaves
+// alone what is laid out with spaces, such as a tree.
+func (d Device) foldProse(message string) string {
+	lines := strings.Split(message, "\n")
+	for i, line := range lines {
+		if !strings.Contains(line, "  ") {
+			lines[i] = d.foldLine(line, 0)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // foldLine breaks only at spaces, so that a path can still be copied.
 func (d Device) foldLine(line string, indent int) string {
 	if !d.terminal() {
