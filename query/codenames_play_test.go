@@ -104,7 +104,7 @@ func testKeyStaysHidden(t *testing.T, s *Session) {
 			}
 			statement = strings.ReplaceAll(statement, "CARD", card)
 			_, completions := s.Complete(t.Context(), "REVEAL ")
-			_, moves := s.CompleteMove(t.Context(), "")
+			_, moves := s.Complete(t.Context(), "")
 			seen := fmt.Sprint(statement, completions, moves, s.Playing(t.Context()))
 			r, err := s.Exec(t.Context(), statement)
 			if seen += fmt.Sprint(transcribe(r, err)); err == nil {
@@ -160,14 +160,14 @@ func testCodenamesMoves(t *testing.T, s *Session) {
 	}
 	exec(t, s, board+"OPERATIVE")
 	for before, want := range map[string]string{"b": "0 bear", "bear, ice c": "6 ice cream", "/bo": "0 /board", "/SHOW SE": "6 SETTINGS"} {
-		if start, got := s.CompleteMove(t.Context(), before); len(got) != 1 || fmt.Sprint(start, " ", got[0].Text) != want {
+		if start, got := s.Complete(t.Context(), before); len(got) != 1 || fmt.Sprint(start, " ", got[0].Text) != want {
 			t.Errorf("%q is completed from %d by %v, want %s", before, start, got, want)
 		}
 	}
 	if s.Playing(t.Context()) == "" || s.Move(t.Context(), "/QUIT") != "" || s.Playing(t.Context()) != "" || s.Move(t.Context(), "bear") != "bear" {
 		t.Error("/quit should end the moves")
 	}
-	if _, got := s.CompleteMove(t.Context(), "REVE"); len(got) != 1 || got[0].Text != "REVEAL" {
+	if _, got := s.Complete(t.Context(), "REVE"); len(got) != 1 || got[0].Text != "REVEAL" {
 		t.Errorf("outside a game, completed %v", got)
 	}
 }

@@ -20,9 +20,17 @@ type Completion struct {
 const maxCompletions = 50
 
 // Complete returns what can stand at the end of before, the text up to the cursor.
-// Each completion replaces before[start:].
+// Each completion replaces before[start:]. While [Session.Playing], the text is a
+// line for [Session.Move].
 func (s *Session) Complete(ctx context.Context, before string) (start int, completions []Completion) {
-	if len(before) > MaxStatementBytes {
+	if s.play != nil {
+		return s.completeMove(ctx, before)
+	}
+	return s.completeStatement(ctx, before)
+}
+
+func (s *Session) completeStatement(ctx context.Context, before string) (start int, completions []Completion) {
+	if len(before) > maxStatementBytes {
 		return len(before), nil
 	}
 	from, start, ok := splitAtCursor(before)

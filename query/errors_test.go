@@ -34,7 +34,7 @@ func TestLimits(t *testing.T) {
 	}
 	s := toySession(t)
 	for _, statement := range []string{
-		"GET " + strings.Repeat("a", MaxStatementBytes),
+		"GET " + strings.Repeat("a", maxStatementBytes),
 		"NEAR " + strings.Repeat("(", 1e6),
 		"SELECT " + strings.Repeat("(", 1e6),
 		"SELECT " + strings.Repeat("NOT ", 1e5),

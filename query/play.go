@@ -55,11 +55,7 @@ func (s *Session) Move(ctx context.Context, line string) string {
 	return strings.TrimPrefix(move, "/")
 }
 
-// CompleteMove is [Session.Complete] for a line that [Session.Move] will take.
-func (s *Session) CompleteMove(ctx context.Context, before string) (start int, completions []Completion) {
-	if s.play == nil {
-		return s.Complete(ctx, before)
-	}
+func (s *Session) completeMove(ctx context.Context, before string) (start int, completions []Completion) {
 	// A move can be a list, of which the last item is being typed.
 	if comma := strings.LastIndexByte(before, ','); comma >= 0 && before[0] != '/' {
 		start = len(before) - len(strings.TrimLeft(before[comma+1:], " "))
@@ -71,7 +67,7 @@ func (s *Session) CompleteMove(ctx context.Context, before string) (start int, c
 		}
 	}
 	if statement, ok := strings.CutPrefix(before, "/"); ok && len(c.found) == 0 {
-		start, completions = s.Complete(ctx, statement)
+		start, completions = s.completeStatement(ctx, statement)
 		return start + 1, completions
 	}
 	return start, c.found

@@ -79,7 +79,7 @@ func (s *Script) read() bool {
 	}
 	// Each call has a long token scanned anew, so read on while nothing could end it.
 	var more []byte
-	for s.readErr == nil && (len(more) == 0 || len(s.text)+len(more) <= MaxStatementBytes) {
+	for s.readErr == nil && (len(more) == 0 || len(s.text)+len(more) <= maxStatementBytes) {
 		var n int
 		n, s.readErr = s.input.Read(s.chunk)
 		more = append(more, s.chunk[:n]...)
@@ -114,7 +114,7 @@ func (s *Script) skipToStatement() bool {
 			s.consume(token.End)
 			s.skipping = false
 			continue
-		case token.Kind != syntax.End && (token.End < len(s.text) || s.readErr != nil || len(s.text) > MaxStatementBytes):
+		case token.Kind != syntax.End && (token.End < len(s.text) || s.readErr != nil || len(s.text) > maxStatementBytes):
 			s.consume(token.Start)
 			return true
 		case token.Kind == syntax.End:
@@ -144,8 +144,8 @@ func (s *Script) findEnd() (end int, ok bool) {
 	for {
 		token := syntax.Scan(s.text, last.End)
 		switch {
-		case token.End > MaxStatementBytes:
-			return max(last.End, min(token.End, MaxStatementBytes/2)), false
+		case token.End > maxStatementBytes:
+			return max(last.End, min(token.End, maxStatementBytes/2)), false
 		case token.Is(";"):
 			return token.End, true
 		case token.Is("PASTE") && token.End < len(s.text) && startsPaste(s.text[:token.End]):
@@ -167,7 +167,7 @@ func (s *Script) findEnd() (end int, ok bool) {
 
 // findEndOfPaste is findEnd for a statement whose PASTE ends at the given offset.
 func (s *Script) findEndOfPaste(from int) (end int, ok bool) {
-	for len(s.text) <= MaxStatementBytes {
+	for len(s.text) <= maxStatementBytes {
 		if start := nextLine(s.text, from); start >= 0 {
 			if length := pasteLength(s.text[start:]); length >= 0 {
 				return start + length, true
@@ -177,7 +177,7 @@ func (s *Script) findEndOfPaste(from int) (end int, ok bool) {
 			return len(s.text), true
 		}
 	}
-	return MaxStatementBytes / 2, false
+	return maxStatementBytes / 2, false
 }
 
 func (s *Script) mayStartStatement(last, token syntax.Token) bool {

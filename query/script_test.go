@@ -101,14 +101,14 @@ func TestEndlessStatementIsRefusedAtItsLimit(t *testing.T) {
 	for start, rest := range map[string]string{"GET ": "a", "GET '": "a", "GET a": ", abcdefghijklmnop", "GET /*": "\n"} {
 		read := 0
 		_, err := NewScript(io.MultiReader(strings.NewReader(start), endless(rest, &read))).Next()
-		if err == nil || Classify(err).Code != CodeLimit || read > 2*MaxStatementBytes {
+		if err == nil || Classify(err).Code != CodeLimit || read > 2*maxStatementBytes {
 			t.Errorf("%q and %q for ever: %v after %d bytes", start, rest, err, read)
 		}
 	}
 }
 
 func TestScriptGoesOnAfterALongStatement(t *testing.T) {
-	got := split(strings.NewReader("GET " + strings.Repeat("abcdefghijklmnop, ", MaxStatementBytes/15) + "z;\nGET b;"))
+	got := split(strings.NewReader("GET " + strings.Repeat("abcdefghijklmnop, ", maxStatementBytes/15) + "z;\nGET b;"))
 	if want := []string{CodeLimit, "2:1 GET b;"}; !slices.Equal(got, want) {
 		t.Errorf("got %.40q, want %q", got, want)
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
-// MaxStatementBytes is the size of the longest statement.
-const MaxStatementBytes = 4 << 20
+// maxStatementBytes is the size of the longest statement.
+const maxStatementBytes = 4 << 20
 
 // A statement is one kind of statement. Its parser also drives completion.
 type statement struct {
@@ -71,7 +71,7 @@ var (
 func isVerb(t syntax.Token) bool { return t.Kind == syntax.Bare && firstWords[strings.ToUpper(t.Text)] }
 
 func parse(text string) (action, error) {
-	if len(text) > MaxStatementBytes {
+	if len(text) > maxStatementBytes {
 		return nil, errTooLong()
 	}
 	text, pasted, _ := cutPaste(text)
@@ -87,7 +87,7 @@ func parse(text string) (action, error) {
 }
 
 func errTooLong() *Error {
-	return pastLimit("a statement has at most %d MiB; IMPORT takes vectors in bulk", MaxStatementBytes>>20)
+	return pastLimit("a statement has at most %d MiB; IMPORT takes vectors in bulk", maxStatementBytes>>20)
 }
 
 // foreignVerbs maps what people know from other databases to what does that here.

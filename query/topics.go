@@ -67,7 +67,7 @@ var scriptsTopic = help{
 			"`;` is answered at once, so end each statement with it on a pipe.",
 		"Clauses come in any order. `--` starts a comment, and `/*` and `*/` enclose one.",
 		fmt.Sprintf("A statement has at most %d MiB and %d levels of parentheses. A sum has at most %d terms, a list of cards %d "+
-			"words, and a picture %d.", MaxStatementBytes>>20, syntax.MaxDepth, syntax.MaxTerms, maxWords, maxPlotWords),
+			"words, and a picture %d.", maxStatementBytes>>20, syntax.MaxDepth, syntax.MaxTerms, maxWords, maxPlotWords),
 		"A search that finds nothing is no failure: it gives no rows, and a warning that says which limit to relax.",
 	),
 }

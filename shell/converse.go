@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -68,7 +67,10 @@ func (s *shell) readEntry(lines prompt.Reader, history []string) (string, error)
 		return start - entry.Len(), choicesOf(completions)
 	}
 	if asking := s.session.Playing(ctx); asking != "" {
-		return s.readMove(ctx, lines, request, asking)
+		// In a game that PLAY began, each line is a move.
+		request.Prompt = display.Escape(asking) + "> "
+		line, err := lines.ReadLine(ctx, request)
+		return line.Text, err
 	}
 	continuation := fmt.Sprintf("%*s", display.Width(request.Prompt), "...> ")
 	for {
@@ -82,17 +84,6 @@ func (s *shell) readEntry(lines prompt.Reader, history []string) (string, error)
 		}
 		request.Prompt = continuation
 	}
-}
-
-// readMove reads one line of a game that PLAY began.
-func (s *shell) readMove(ctx context.Context, lines prompt.Reader, request prompt.Request, asking string) (string, error) {
-	request.Prompt = display.Escape(asking) + "> "
-	request.Complete = func(before string) (int, []prompt.Choice) {
-		start, completions := s.session.CompleteMove(ctx, before)
-		return start, choicesOf(completions)
-	}
-	line, err := lines.ReadLine(ctx, request)
-	return line.Text, err
 }
 
 func choicesOf(completions []query.Completion) []prompt.Choice {

@@ -14,13 +14,6 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// The exit codes of [Run]. After a signal it is 128 plus the signal's number.
-const (
-	ExitOK     = 0
-	ExitFailed = 1
-	ExitUsage  = 2
-)
-
 // Options say what to run, and on which store.
 type Options struct {
 	// Dir is the store's folder, or [store.Memory].
@@ -40,7 +33,8 @@ type Options struct {
 }
 
 // Run does what the options ask on the process's standard streams, handles its
-// signals meanwhile, and returns its exit code.
+// signals meanwhile, and returns its exit code: 0, 1 after a failure, or 128 plus
+// the number of the signal that ended it.
 func Run(opts Options) int {
 	prompting := isTerminal(os.Stdin) && (opts.Interactive || len(opts.Scripts) == 0)
 	if !prompting && len(opts.Scripts) == 0 {
@@ -54,7 +48,7 @@ func Run(opts Options) int {
 		return stopped.exitCode()
 	}
 	if err == nil {
-		return ExitOK
+		return 0
 	}
 	if !errors.Is(err, errReported) {
 		failure := query.Classify(err)
@@ -62,7 +56,7 @@ func Run(opts Options) int {
 			_ = newPrinter("table").Error(failure, "") // only standard error is left
 		}
 	}
-	return ExitFailed
+	return 1
 }
 
 var (

@@ -10,6 +10,8 @@ import (
 	"github.com/cluedb/cluedb/store/starter"
 )
 
+const exitUsage = 2
+
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
@@ -17,13 +19,13 @@ func run(args []string) int {
 	switch err := cmd.parse(args); {
 	case err != nil:
 		fmt.Fprintf(os.Stderr, "cluedb: %v\nRun cluedb --help for usage.\n", err)
-		return shell.ExitUsage
+		return exitUsage
 	case cmd.help:
 		fmt.Print(cmd.usage())
-		return shell.ExitOK
+		return 0
 	case cmd.version:
 		fmt.Print(describeBuild())
-		return shell.ExitOK
+		return 0
 	}
 	cmd.options.Version = buildVersion()
 	cmd.options.Session.Starter = starter.Install
