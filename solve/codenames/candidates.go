@@ -2,7 +2,6 @@ package codenames
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/cluedb/cluedb/solve"
@@ -14,8 +13,6 @@ const (
 	largeModel = 100_000
 	// How many neighbours of each group of cards are candidates.
 	neighbours = 100
-	// Groups are drawn from at most this many cards at a time.
-	mostGrouped = 10
 )
 
 // searchNear is [task.search] over all words or, through the index, over those
@@ -42,12 +39,6 @@ func (t *task) searchNear(ctx context.Context, j judge, favourites []string) ([]
 	return t.searchAll(ctx, j, favourites)
 }
 
-func (t *task) report(engine store.Engine) {
-	if t.Plan != nil {
-		t.Plan.Engine = engine
-	}
-}
-
 func (t *task) candidatesFromIndex(ctx context.Context, engine store.Engine) (*store.Filter, error) {
 	// A good clue leans away from the cards to avoid, so the searches do too.
 	const lean = 0.5
@@ -56,7 +47,7 @@ func (t *task) candidatesFromIndex(ctx context.Context, engine store.Engine) (*s
 		solve.AddUnit(away, t.vectors[card], -lean/float64(len(t.bad)))
 	}
 	var queries [][]float32
-	for _, group := range t.groups() {
+	for _, group := range t.smallGroups() {
 		centre := slices.Clone(away)
 		for _, card := range group {
 			solve.AddUnit(centre, t.vectors[card], 1/float64(len(group)))
@@ -74,28 +65,4 @@ func (t *task) candidatesFromIndex(ctx context.Context, engine store.Engine) (*s
 		words = append(words, match.Word)
 	}
 	return t.space.FilterOf(words...), nil
-}
-
-// groups returns the sets of the team's cards to search around: every small one,
-// and the whole team.
-func (t *task) groups() [][]int {
-	groups := [][]int{t.team}
-	for cards := range slices.Chunk(t.team, mostGrouped) {
-		groups = append(groups, subsets(cards, min(t.MinTargets, 3), min(t.MaxTargets, 3))...)
-	}
-	return groups
-}
-
-func subsets(cards []int, least, most int) (sets [][]int) {
-	for mask := uint(1); mask < 1<<len(cards); mask++ {
-		if size := bits.OnesCount(mask); size < least || size > most {
-			continue
-		}
-		var set []int
-		for rest := mask; rest != 0; rest &= rest - 1 {
-			set = append(set, cards[bits.TrailingZeros(rest)])
-		}
-		sets = append(sets, set)
-	}
-	return sets
 }

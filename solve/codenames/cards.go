@@ -36,3 +36,13 @@ func Cards(space *solve.Space, words map[Side][]string) ([]Card, error) {
 	}
 	return cards, nil
 }
+
+// checkTerms refuses terms without a vector of the model's width.
+func checkTerms(space *solve.Space, terms ...solve.Term) error {
+	for _, term := range terms {
+		if want := space.Info().Dimensions; len(term.Vector) != want {
+			return fmt.Errorf("%w: %.60q has a vector of %d dimensions, but the model has %d", ErrRequest, term.Typed, len(term.Vector), want)
+		}
+	}
+	return nil
+}

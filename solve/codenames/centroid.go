@@ -36,7 +36,7 @@ func (c Centroid) Clues(ctx context.Context, space *solve.Space, req Request) ([
 
 // Guess implements [Guesser]. It picks the N nearest cards.
 func (Centroid) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return nearestCards(space, turn), nil
+	return guessNearest(space, turn)
 }
 
 func (c Centroid) centres(t *task) (centres [][]float32) {

@@ -41,7 +41,7 @@ func (c Cipher) Clues(ctx context.Context, space *solve.Space, req Request) ([]C
 
 // Guess implements [Guesser]. It picks the N nearest cards.
 func (Cipher) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return nearestCards(space, turn), nil
+	return guessNearest(space, turn)
 }
 
 // safeBet returns a number of cards that plenty of the words should lead with by

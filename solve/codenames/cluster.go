@@ -50,7 +50,7 @@ func (c Cluster) Clues(ctx context.Context, space *solve.Space, req Request) ([]
 
 // Guess implements [Guesser]. It picks the N nearest cards.
 func (Cluster) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return nearestCards(space, turn), nil
+	return guessNearest(space, turn)
 }
 
 // clusters returns the nodes of the team's tree that the request allows, in lists

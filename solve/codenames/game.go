@@ -47,17 +47,6 @@ func NewGame(cards []Card) *Game {
 	return &Game{Cards: cards, Revealed: make([]bool, len(cards)), Playing: Team}
 }
 
-// Other swaps Team and Opponent, and leaves any other side as it is.
-func (s Side) Other() Side {
-	switch s {
-	case Team:
-		return Opponent
-	case Opponent:
-		return Team
-	}
-	return s
-}
-
 // Give starts a team's turn with a clue.
 func (g *Game) Give(by Side, clue solve.Term, n int) {
 	g.Playing, g.guessing = by, true

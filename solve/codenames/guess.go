@@ -31,6 +31,9 @@ const plainLink = 5.5
 // [Unlimited] it picks the cards that are plainly meant, and for 0 it shuns them;
 // both let it go on to all the unfinished clues. It passes on a clue that the model lacks.
 func (h Human) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	if err := turn.check(space); err != nil {
+		return nil, err
+	}
 	if solve.Length(turn.Clue.Vector) == 0 || len(turn.Cards) == 0 {
 		turn.Clue.Vector = nil
 		return nearestCards(space, turn), nil
@@ -104,6 +107,14 @@ func rankGuesses(turn Turn, pulls []float64) []Guess {
 			cmp.Compare(turn.Cards[a.Card].Typed, turn.Cards[b.Card].Typed))
 	})
 	return guesses
+}
+
+// guessNearest is the guesser of the strategies that go by the cosine alone.
+func guessNearest(space *solve.Space, turn Turn) ([]Guess, error) {
+	if err := turn.check(space); err != nil {
+		return nil, err
+	}
+	return nearestCards(space, turn), nil
 }
 
 // nearestCards ranks the cards by their cosine to the clue, and picks the first N.

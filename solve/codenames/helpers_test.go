@@ -13,7 +13,7 @@ import (
 type plain struct{ Human }
 
 func (plain) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return nearestCards(space, turn), nil
+	return guessNearest(space, turn)
 }
 
 func resolveAll(t testing.TB, space *solve.Space, words ...string) (terms []solve.Term) {

@@ -1,6 +1,7 @@
 package codenames
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -110,6 +111,29 @@ func (s *wordSet) relative(word string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// Illegal says why a word may not be said to people as a clue, given the cards
+// that are not covered and the clues so far. It returns "" if it may.
+func Illegal(space *solve.Space, word string, cards []solve.Term, given []string) (reason string) {
+	l := languageOf(space)
+	visible, said := wordSet{language: l}, wordSet{language: l}
+	for _, card := range cards {
+		visible.add(card.Typed, card.Keys...)
+	}
+	for _, clue := range given {
+		said.add(clue)
+	}
+	if card, ok := visible.relative(word); ok {
+		if solve.Fold(card) == solve.Fold(word) {
+			return "it is a card on the table"
+		}
+		return fmt.Sprintf("it shares a word with the card %.60q", card)
+	}
+	if clue, ok := said.relative(word); ok {
+		return fmt.Sprintf("%.60q has been given already", clue)
+	}
+	return l.fault(word)
 }
 
 // fault says what keeps a person's own word from being a clue on any board. Unlike

@@ -43,7 +43,7 @@ func (n Naive) Clues(ctx context.Context, space *solve.Space, req Request) ([]Cl
 
 // Guess implements [Guesser]. It picks the N nearest cards.
 func (Naive) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return nearestCards(space, turn), nil
+	return guessNearest(space, turn)
 }
 
 // choose grades the words that were found for each group.

@@ -14,6 +14,9 @@ func (h Human) Rate(space *solve.Space, req Request, word solve.Term, n int) (Cl
 	if word.Vector == nil {
 		return Clue{}, fmt.Errorf("%w: the model does not know the clue %.60q", ErrRequest, word.Typed)
 	}
+	if err := checkTerms(space, word); err != nil {
+		return Clue{}, err
+	}
 	if n < Unlimited {
 		return Clue{}, fmt.Errorf("%w: a clue for %d cards", ErrRequest, n)
 	}
@@ -39,27 +42,4 @@ func (h Human) Rate(space *solve.Space, req Request, word solve.Term, n int) (Cl
 	j.choose(&clue, word.Vector, t.MaxTargets, rarity)
 	j.explain(&clue)
 	return clue, nil
-}
-
-// Illegal says why a word may not be said to people as a clue, given the cards
-// that are not covered and the clues so far. It returns "" if it may.
-func Illegal(space *solve.Space, word string, cards []solve.Term, given []string) (reason string) {
-	l := languageOf(space)
-	visible, said := wordSet{language: l}, wordSet{language: l}
-	for _, card := range cards {
-		visible.add(card.Typed, card.Keys...)
-	}
-	for _, clue := range given {
-		said.add(clue)
-	}
-	if card, ok := visible.relative(word); ok {
-		if solve.Fold(card) == solve.Fold(word) {
-			return "it is a card on the table"
-		}
-		return fmt.Sprintf("it shares a word with the card %.60q", card)
-	}
-	if clue, ok := said.relative(word); ok {
-		return fmt.Sprintf("%.60q has been given already", clue)
-	}
-	return l.fault(word)
 }

@@ -66,15 +66,6 @@ func threatTo(req Request) float64 {
 	return 0
 }
 
-func (req Request) count(side Side) (n int) {
-	for _, card := range req.Cards {
-		if card.Side == side {
-			n++
-		}
-	}
-	return n
-}
-
 func stakesOf(t *task, risk float64) stakes {
 	theirs, opponent := t.count(Opponent), costOfOpponent
 	if t.Race && theirs > 0 {

@@ -2,6 +2,7 @@ package codenames
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cluedb/cluedb/solve"
 )
@@ -38,6 +39,16 @@ type Turn struct {
 	Cards []solve.Term
 	// Unfinished lists the team's earlier clues that still have cards to find.
 	Unfinished []Unfinished
+}
+
+// check refuses vectors that are not the model's. Only a clue may have none.
+func (t Turn) check(space *solve.Space) error {
+	clues := []solve.Term{t.Clue}
+	for _, old := range t.Unfinished {
+		clues = append(clues, old.Clue)
+	}
+	clues = slices.DeleteFunc(clues, func(clue solve.Term) bool { return clue.Vector == nil })
+	return checkTerms(space, append(clues, t.Cards...)...)
 }
 
 // An Unfinished is an earlier clue, and how many of its cards were not found.

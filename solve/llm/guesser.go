@@ -89,6 +89,9 @@ func guessQuestion(turn codenames.Turn, least, most int) question {
 // ranked returns every card: the picks in their order, and then the nearest first.
 func ranked(ctx context.Context, space *solve.Space, turn codenames.Turn, picks []int) ([]codenames.Guess, error) {
 	nearest, err := codenames.Naive{}.Guess(ctx, space, turn)
+	if err != nil {
+		return nil, err
+	}
 	all := make([]codenames.Guess, len(picks), len(turn.Cards))
 	for _, guess := range nearest {
 		place := slices.Index(picks, guess.Card)
@@ -98,5 +101,5 @@ func ranked(ctx context.Context, space *solve.Space, turn codenames.Turn, picks 
 			all = append(all, guess)
 		}
 	}
-	return all, err
+	return all, nil
 }
