@@ -9,30 +9,41 @@ import (
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
-// categories holds the words that something is a kind of, each with a strength
-// of 1 for its commonest sense and less for rarer ones.
-type categories map[string]float64
+// A category is a word that something is a kind of.
+type category struct {
+	word string
+	// strength is 1 for the thing's commonest sense, and less for rarer ones.
+	strength float64
+	// direct means that it is just above that sense.
+	direct bool
+}
+
+// categories lists a word once for each sense that leads to it.
+type categories []category
 
 func categoriesOf(word string) categories {
-	found := categories{}
-	for _, above := range lexicon.Hypernyms(word) {
+	hypernyms := lexicon.Hypernyms(word)
+	found := make(categories, 0, 2*len(hypernyms))
+	for _, above := range hypernyms {
+		strength := 2 / float64(2+above.Sense)
+		found = append(found, category{above.Word, strength, above.Sense == 0 && above.Steps == 1})
 		// A clue is one word, so a musical instrument is an instrument.
-		head := above.Word[strings.LastIndexByte(above.Word, '_')+1:]
-		for _, word := range []string{above.Word, head} {
-			if _, ok := found[word]; !ok {
-				found[word] = 2 / float64(2+above.Sense)
-			}
+		if at := strings.LastIndexByte(above.Word, '_'); at >= 0 {
+			found = append(found, category{word: above.Word[at+1:], strength: strength})
 		}
 	}
 	return found
 }
 
 // strength is that of a word or, if it is a plural or the like, of its base form.
-func (c categories) strength(word string) float64 {
-	strength := c[strings.ReplaceAll(solve.Fold(word), " ", "_")]
+func (c categories) strength(word string) (strength float64) {
+	forms := []string{strings.ReplaceAll(solve.Fold(word), " ", "_")}
 	if lexicon.Inflected(word) {
-		for _, base := range lexicon.Bases(word) {
-			strength = max(strength, c[base])
+		forms = append(forms, lexicon.Bases(word)...)
+	}
+	for _, above := range c {
+		if slices.Contains(forms, above.word) {
+			strength = max(strength, above.strength)
 		}
 	}
 	return strength
@@ -55,32 +66,26 @@ func groupingsOf(t *task) groupings {
 	if !t.forbidden.english || len(t.team) < 2 {
 		return nil
 	}
-	found, members := groupings{}, map[string]int{}
 	ofCards := make([]categories, len(t.Cards))
-	for _, card := range t.team {
-		ofCards[card] = categoriesOf(t.Cards[card].Typed)
-		for word := range ofCards[card] {
-			members[word]++
-		}
-		for _, above := range lexicon.Hypernyms(t.Cards[card].Typed) {
-			if above.Sense > 0 || above.Steps > 1 {
-				break
-			}
-			members[above.Word]++
-		}
+	for i, card := range t.Cards {
+		ofCards[i] = categoriesOf(card.Typed)
 	}
-	for word, count := range members {
-		if count > 1 && lexicon.Sayable(word) {
-			found[word] = make([]float64, len(t.Cards))
+	found, firstMember := groupings{}, map[string]int{}
+	for _, card := range t.team {
+		for _, c := range ofCards[card] {
+			first, seen := firstMember[c.word]
+			if !seen {
+				firstMember[c.word] = card
+			}
+			if (c.direct || seen && first != card) && found[c.word] == nil && lexicon.Sayable(c.word) {
+				found[c.word] = make([]float64, len(t.Cards))
+			}
 		}
 	}
 	for card, above := range ofCards {
-		if above == nil {
-			above = categoriesOf(t.Cards[card].Typed)
-		}
-		for word, strength := range above {
-			if strengths, ok := found[word]; ok {
-				strengths[card] = strength
+		for _, c := range above {
+			if strengths := found[c.word]; strengths != nil {
+				strengths[card] = max(strengths[card], c.strength)
 			}
 		}
 	}

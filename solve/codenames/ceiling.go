@@ -34,6 +34,9 @@ type screen struct {
 	stretch, offset float32
 	wrongCards      []costlyCard
 	deadlyCards     []costlyCard
+	// fromSecond holds, by the step of the third card, the worth of the second and the
+	// most that is to be expected of the rest.
+	fromSecond [steps]float32
 }
 
 type costlyCard struct {
@@ -51,6 +54,11 @@ func newScreen(j *humanJudge) screen {
 		s.wrongCards = append(s.wrongCards, costlyCard{int32(card), float32(j.costs[card])})
 		if j.deadly[card] > 0 {
 			s.deadlyCards = append(s.deadlyCards, costlyCard{int32(card), float32(j.deadly[card])})
+		}
+	}
+	for step, further := range s.unopposed {
+		for i := j.MaxTargets - 1; i > 0; i-- {
+			s.fromSecond[step] = s.fromSecond[step]*further + float32(j.gains[i])
 		}
 	}
 	return s
@@ -97,11 +105,7 @@ func (j *humanJudge) hope(e *store.Estimate) float32 {
 	for _, similarity := range e.Similarities {
 		top = top.with(similarity)
 	}
-	one, two, further := s.unopposed[s.stepOf(top.first, up)], s.unopposed[s.stepOf(top.second, up)], s.unopposed[s.stepOf(top.third, up)]
-	var gained float32
-	for i := j.MaxTargets - 1; i > 0; i-- {
-		gained = gained*further + float32(j.gains[i])
-	}
+	one, two, gained := s.unopposed[s.stepOf(top.first, up)], s.unopposed[s.stepOf(top.second, up)], s.fromSecond[s.stepOf(top.third, up)]
 	return one*(float32(j.gains[0])+two*gained) - (1-one)*float32(j.miss) + prior
 }
 

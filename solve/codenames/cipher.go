@@ -107,7 +107,7 @@ func (j leadJudge) ceiling(e *store.Estimate) float32 {
 	return best
 }
 
-func (j leadJudge) rate(c *Clue, rank int) bool {
+func (j leadJudge) rate(c *Clue, entry store.Entry) bool {
 	danger := float32(-1)
 	if c.Danger >= 0 {
 		danger = c.Similarities[c.Danger]
@@ -116,7 +116,7 @@ func (j leadJudge) rate(c *Clue, rank int) bool {
 	for n > 0 && c.Similarities[c.Targets[n-1]] <= danger {
 		n--
 	}
-	if n < j.least || j.onlySayable && !j.forbidden.sayable(c.Word, rank) {
+	if n < j.least || j.onlySayable && !j.forbidden.sayable(c.Word, entry.Rank) {
 		return false
 	}
 	c.Targets = c.Targets[:n]

@@ -133,9 +133,9 @@ func (j *clusterJudge) ceiling(e *store.Estimate) float32 {
 	return best
 }
 
-func (j *clusterJudge) rate(c *Clue, rank int) (ok bool) {
+func (j *clusterJudge) rate(c *Clue, entry store.Entry) (ok bool) {
 	const wanted = lexicon.Noun | lexicon.Verb | lexicon.Adjective
-	if !j.forbidden.sayable(c.Word, rank) || j.profile.English && lexicon.PartsOfSpeech(c.Word)&wanted == 0 {
+	if !j.forbidden.sayable(c.Word, entry.Rank) || j.profile.English && lexicon.PartsOfSpeech(c.Word)&wanted == 0 {
 		return false
 	}
 	described := *c

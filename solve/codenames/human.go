@@ -126,13 +126,12 @@ func (j *humanJudge) awkwardness(word string) (cost float64) {
 	return cost
 }
 
-func (j *humanJudge) rate(c *Clue, rank int) bool {
+func (j *humanJudge) rate(c *Clue, entry store.Entry) bool {
 	most := j.mostTargets(*c)
-	if most < j.MinTargets || !j.forbidden.sayable(c.Word, rank) {
+	if most < j.MinTargets || !j.forbidden.sayable(c.Word, entry.Rank) {
 		return false
 	}
-	entry, _ := j.space.Get(c.Word)
-	j.choose(c, entry.Vector, most, j.rarity(rank))
+	j.choose(c, entry.Vector, most, j.rarity(entry.Rank))
 	return true
 }
 
@@ -149,8 +148,9 @@ func (j *humanJudge) choose(c *Clue, vector []float32, most int, rarity float64)
 	o := outlook{stakes: &j.stakes, wrong: 1, chance: 1}
 	for _, card := range j.bad {
 		near := nearness(card)
-		o.wrong += pullOf(near)
-		o.loss += j.costs[card] * pullOf(near)
+		pull := pullOf(near)
+		o.wrong += pull
+		o.loss += j.costs[card] * pull
 		if j.deadly[card] > 0 {
 			o.loss += j.deadly[card] * dreadOf(near)
 		}

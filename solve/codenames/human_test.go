@@ -99,9 +99,18 @@ func TestSearchEqualsRatingEveryWord(t *testing.T) {
 	}
 }
 
+// A thinned model has ranks past its number of words, as after deletions.
+type thinned struct{ solve.Model }
+
+func (m thinned) Info() store.Info {
+	info := m.Model.Info()
+	info.Words = smallModel
+	return info
+}
+
 func TestWinnowingChangesNoClue(t *testing.T) {
-	space := solvetest.Starter(t)
-	deck, boards := resolveAll(t, space, Deck()...), uint64(12)
+	starter := solvetest.Starter(t)
+	deck, boards := resolveAll(t, starter, Deck()...), uint64(12)
 	if testing.Short() {
 		boards = 4
 	}
@@ -109,6 +118,10 @@ func TestWinnowingChangesNoClue(t *testing.T) {
 		req := Request{Cards: dealBoard(t, deck, seed)[seed:], Limit: 1 + int(seed)%5, Race: seed%2 == 0}
 		if seed%3 == 0 {
 			req.Candidates = func(_ string, rank int) bool { return rank%3000 == 0 }
+		}
+		space := starter
+		if seed%5 == 0 {
+			space = solve.NewSpace(thinned{starter})
 		}
 		task, err := newTask(space, req, usualMost(req))
 		if err != nil {

@@ -51,11 +51,11 @@ type naiveJudge struct {
 // ceiling has every candidate rated, as they are few.
 func (*naiveJudge) ceiling(*store.Estimate) float32 { return math.MaxFloat32 }
 
-func (j *naiveJudge) rate(c *Clue, rank int) (ok bool) {
-	if !j.forbidden.sayable(c.Word, rank) {
+func (j *naiveJudge) rate(c *Clue, entry store.Entry) (ok bool) {
+	if !j.forbidden.sayable(c.Word, entry.Rank) {
 		return false
 	}
-	described, figures := *c, j.measure(*c, rank)
+	described, figures := *c, j.measure(*c, entry.Rank)
 	for _, group := range j.groups[c.Word] {
 		aimed, allowed := j.aimAt(described, group)
 		if figures.target = distanceOf(float64(aimed.Weakest())); !allowed || !leads(aimed) || !figures.within(j.thresholds) {

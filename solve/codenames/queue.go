@@ -29,12 +29,12 @@ func (q *prospects) Pop() any {
 }
 
 // aboutNth returns about the nth highest priority, or ruledOut if there are fewer.
-func (q prospects) aboutNth(n int) float32 {
+func aboutNth[T any](n int, items []T, priority func(T) float32) float32 {
 	// A sample finds the place well enough, and spares sorting all.
 	every := max(n/12, 1)
-	sample := make([]float32, 0, len(q)/every+1)
-	for i := 0; i < len(q); i += every {
-		sample = append(sample, q[i].priority)
+	sample := make([]float32, 0, len(items)/every+1)
+	for i := 0; i < len(items); i += every {
+		sample = append(sample, priority(items[i]))
 	}
 	if n/every >= len(sample) {
 		return ruledOut
@@ -45,7 +45,7 @@ func (q prospects) aboutNth(n int) float32 {
 
 // cutTo keeps about n prospects: those above the priority that it returns.
 func (q *prospects) cutTo(n int) float32 {
-	cut := q.aboutNth(n)
+	cut := aboutNth(n, *q, func(p prospect) float32 { return p.priority })
 	*q = slices.DeleteFunc(*q, func(p prospect) bool { return p.priority <= cut })
 	return cut
 }

@@ -16,7 +16,7 @@ type judge interface {
 	// a word that is under the task's bar.
 	ceiling(e *store.Estimate) float32
 	// rate cuts a described clue to its best targets and scores it.
-	rate(c *Clue, rank int) (ok bool)
+	rate(c *Clue, entry store.Entry) (ok bool)
 }
 
 var ruledOut = float32(math.Inf(-1))
@@ -107,7 +107,7 @@ func (t *task) rate(j judge, word string, rank int) *Clue {
 		return nil
 	}
 	entry, _ := t.space.Get(word)
-	if clue := t.describe(word, entry.Vector); j.rate(&clue, rank) {
+	if clue := t.describe(word, entry.Vector); j.rate(&clue, entry) {
 		return &clue
 	}
 	return nil

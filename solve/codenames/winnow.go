@@ -2,8 +2,6 @@ package codenames
 
 import (
 	"context"
-	"slices"
-	"sync"
 
 	"github.com/cluedb/cluedb/store"
 )
@@ -26,19 +24,13 @@ func (t *task) searchAll(ctx context.Context, j judge, favourites []string) ([]C
 	if !ok || len(t.bad) < fewestOthers || leastShare*keep > t.space.Info().Words {
 		return t.search(ctx, j, nil, favourites)
 	}
-	hopes := hopeLists.Get().(*prospects)
-	defer hopeLists.Put(hopes)
-	if err := t.collectHopes(ctx, w, hopes); err != nil {
+	hopes, err := t.hopesByRank(ctx, w)
+	if err != nil {
 		return nil, err
 	}
-	for least := hopes.aboutNth(keep); ; least = t.lastPriority {
-		words := make([]string, 0, 2*keep)
-		for _, p := range *hopes {
-			if p.priority >= least {
-				words = append(words, p.word)
-			}
-		}
-		clues, err := t.search(ctx, j, t.space.FilterOf(words...), favourites)
+	for least := aboutNth(keep, hopes, func(hope float32) float32 { return hope }); ; least = t.lastPriority {
+		hopeful := t.space.Filter(func(_ string, rank int) bool { return rank >= len(hopes) || hopes[rank] >= least })
+		clues, err := t.search(ctx, j, hopeful, favourites)
 		if len(clues) < t.Limit {
 			t.lastPriority = ruledOut
 		}
@@ -48,28 +40,23 @@ func (t *task) searchAll(ctx context.Context, j judge, favourites []string) ([]C
 	}
 }
 
-var hopeLists = sync.Pool{New: func() any { return new(prospects) }}
-
-func (t *task) collectHopes(ctx context.Context, w winnower, hopes *prospects) error {
+// hopesByRank leaves out the ranks past the number of words, which a model has once
+// some are deleted.
+func (t *task) hopesByRank(ctx context.Context, w winnower) ([]float32, error) {
 	var teamQueries [][]float32
 	for _, card := range t.team {
 		teamQueries = append(teamQueries, t.queries[card])
 	}
-	// Each call of visit claims a part of the list, which is long enough for all.
-	var mu sync.Mutex
-	*hopes = slices.Grow((*hopes)[:0], t.space.Info().Words)
-	err := t.space.Score(ctx, teamQueries, nil, func(estimates []store.Estimate) {
-		mu.Lock()
-		from := len(*hopes)
-		*hopes = (*hopes)[:from+len(estimates)]
-		part := (*hopes)[from:]
-		mu.Unlock()
+	words := t.space.Info().Words
+	if t.Plan != nil {
+		t.Plan.Visited += words
+	}
+	hopes := make([]float32, words+1)
+	return hopes, t.space.Score(ctx, teamQueries, nil, func(estimates []store.Estimate) {
 		for i := range estimates {
-			part[i].priority, part[i].word = w.hope(&estimates[i]), estimates[i].Word
+			if e := &estimates[i]; e.Rank < len(hopes) {
+				hopes[e.Rank] = w.hope(e)
+			}
 		}
 	})
-	if t.Plan != nil {
-		t.Plan.Visited += len(*hopes)
-	}
-	return err
 }

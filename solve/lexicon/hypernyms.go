@@ -46,8 +46,9 @@ func hypernymsOf(e entry) []Hypernym {
 
 // appendSense climbs breadth first, so that each name is met at its fewest steps.
 func appendSense(found []Hypernym, e entry, above list[category], sense int) []Hypernym {
-	named := []entry{e}
-	queue := slices.Collect(above.all())
+	const usual = 32 // Up to this many stay off the heap.
+	named := append(make([]entry, 0, usual), e)
+	queue := slices.AppendSeq(make([]category, 0, usual), above.all())
 	for next, steps := 0, 1; next < len(queue); steps++ {
 		for levelEnd := len(queue); next < levelEnd; next++ {
 			for name := range queue[next].names().all() {
