@@ -53,6 +53,12 @@ func Sayable(word string) bool {
 	return find(word).flags()&sayableFlag != 0 && !english.IsStopWord(word)
 }
 
+// Offensive reports whether word is mainly a swear word or a slur. Words that the
+// lexicon lacks are not.
+func Offensive(word string) bool {
+	return find(normalize(word)).flags()&offensiveFlag != 0
+}
+
 // Inflected reports whether word is mainly an inflection of another word:
 // "acted" is, but "building" is not.
 func Inflected(word string) bool {

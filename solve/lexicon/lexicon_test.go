@@ -85,6 +85,14 @@ func TestSayable(t *testing.T) {
 	})
 }
 
+func TestOffensive(t *testing.T) {
+	checkWords(t, lexicon.Offensive, true, map[string]string{"offensive": "fuck Fucking bullshit bitches wop retards"})
+	checkWords(t, lexicon.Offensive, false, map[string]string{
+		"looks rude":       "cocktail assassin grape raccoon spice",
+		"merely unsayable": "the seven millions ice_cream dept glorp",
+	})
+}
+
 func TestHypernyms(t *testing.T) {
 	for word, want := range map[string][]string{
 		"horse":      {"equine", "mammal", "animal"},

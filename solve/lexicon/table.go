@@ -18,6 +18,7 @@ const (
 	posFlags      = 0x0f
 	sayableFlag   = 0x10
 	inflectedFlag = 0x20
+	offensiveFlag = 0x40
 )
 
 // An entry is the offset of a word's record. The zero entry is a word that the

@@ -63,7 +63,8 @@ def build(
     kinship = Kinship(wordnet, list(model), vectors)
     bases = {word: inflections.bases(word, wordnet, known) for word in known}
     inflected = {word for word in known if inflections.is_inflected(word, bases[word], wordnet)}
-    sayable = {w for w in known if judge.is_sayable(w, bases[w] if w in inflected else [])}
+    forms = {word: [word, *bases[word][:1]] if word in inflected else [word] for word in known}
+    sayable = {word for word in known if judge.is_sayable(forms[word])}
 
     # An inflection that is no word of its own has the relations of its base and no others.
     analysed = {w for w in known if "_" not in w and (w in wordnet.index or not bases[w])}
@@ -100,6 +101,7 @@ def build(
             parts_of_speech=kinds,
             sayable=word in sayable,
             inflected=word in inflected,
+            offensive=judge.is_offensive(forms[word]),
             bases=bases[word],
             roots=sorted(own_roots - {word}),
             parts=sorted(_reachable([word], roots, parts) - own_roots),

@@ -10,7 +10,7 @@ MAGIC = b"CLUELEX1"
 HEADER_SIZE = len(MAGIC) + 4
 REFERENCE_SIZE = 3
 SLOTS_PER_WORD = 1.5
-SAYABLE, INFLECTED = 16, 32
+SAYABLE, INFLECTED, OFFENSIVE = 16, 32, 64
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Entry:
     parts_of_speech: set[str]
     sayable: bool
     inflected: bool
+    offensive: bool
     bases: list[str]
     roots: list[str]
     parts: list[str]
@@ -53,7 +54,7 @@ def _records(
 
     for word, entry in sorted(entries.items()):
         flags = sum(1 << "nvar".index(pos) for pos in entry.parts_of_speech)
-        flags |= SAYABLE * entry.sayable | INFLECTED * entry.inflected
+        flags |= SAYABLE * entry.sayable | INFLECTED * entry.inflected | OFFENSIVE * entry.offensive
         fields = [bytes([len(word)]), word.encode(), bytes([flags])]
         fields += map(references, (entry.bases, entry.roots, entry.parts))
         fields += [bytes([len(entry.senses)]), *map(references, entry.senses)]

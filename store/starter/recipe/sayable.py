@@ -1,4 +1,4 @@
-"""Decides which words are fit to give to a person as a clue."""
+"""Decides which words are fit to give to a person as a clue, and which give offence."""
 
 import re
 import tomllib
@@ -26,7 +26,8 @@ class Judge:
         self._wordnet, self._scowl, self._model = wordnet, scowl, model
         lists = tomllib.loads(Path(__file__).with_name("unsayable.toml").read_text("utf-8"))
         self.grammar = set(lists["grammar"].split())
-        self._refused = {*lists["numbers"].split(), *lists["offensive"].split()}
+        self._numbers = set(lists["numbers"].split())
+        self._offensive = set(lists["offensive"].split())
         self._pieces = re.compile("|".join(lists["offensive_pieces"].split()))
         # Some words live only inside a phrase or a name: nitty, Aires.
         bound = {part for lemma in wordnet.index for part in key(lemma).split("_")}
@@ -40,8 +41,8 @@ class Judge:
         marked = any(OFFENSIVE_USAGES.intersection(usage.lemmas) for usage in usages)
         return marked or OFFENSIVE_GLOSS.search(sense.definition) is not None
 
-    def _is_refused(self, word: str) -> bool:
-        if word in self._refused or self._pieces.search(word):
+    def _offends(self, word: str) -> bool:
+        if word in self._offensive or self._pieces.search(word):
             return True
         senses = self._wordnet.senses(word)
         return 2 * sum(map(self._is_offensive_sense, senses)) > len(senses)
@@ -92,8 +93,13 @@ class Judge:
             len(word) > 4 or self._scowl.names[word] <= 80 or size <= 70
         )
 
-    def is_sayable(self, word: str, inflects: list[str]) -> bool:
-        """inflects lists the base forms of a word that is mainly an inflection."""
-        if not word.isalpha() or word in self.grammar:
+    def is_offensive(self, forms: list[str]) -> bool:
+        """forms holds a word and, if that is mainly an inflection, its base form."""
+        return any(map(self._offends, forms))
+
+    def is_sayable(self, forms: list[str]) -> bool:
+        """forms is as for is_offensive."""
+        word = forms[0]
+        if not word.isalpha() or word in self.grammar or self._numbers.intersection(forms):
             return False
-        return self._is_real(word) and not any(map(self._is_refused, [word, *inflects[:1]]))
+        return self._is_real(word) and not self.is_offensive(forms)
