@@ -9,6 +9,7 @@
 package semantle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,8 @@ type Agent interface {
 	Observe(Result) error
 	// Skip rules out a word that the game rejects.
 	Skip(word string)
-	// Suggest returns up to limit words that are neither guessed nor skipped.
+	// Suggest returns up to limit words that are neither guessed nor skipped. None is a
+	// swear word or a slur, unless the scores leave little doubt that it is the secret.
 	Suggest(ctx context.Context, limit int) (Advice, error)
 }
 
@@ -135,6 +137,12 @@ type Suggestion struct {
 	Word string
 	// Probability is that of being the secret. The gradient agent leaves it 0.
 	Probability float64
+}
+
+func byProbability(a, b Suggestion) int { return cmp.Compare(b.Probability, a.Probability) }
+
+func firstOf(words []Suggestion, limit int) []Suggestion {
+	return words[:min(max(limit, 0), len(words))]
 }
 
 // A Suspect is a result that does not fit the others.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cluedb/cluedb/solve"
@@ -218,6 +219,20 @@ func TestEveryAgentKeepsTheContract(t *testing.T) {
 	}
 }
 
+func TestAnyLimitIsSafe(t *testing.T) {
+	space := otherModel(t, 100)
+	for name, newAgent := range agents {
+		for _, results := range [][]Result{nil, resultsFor(t, space, "river", 6)} {
+			for _, limit := range []int{math.MinInt, -1, 0, math.MaxInt} {
+				advice := must(taught(t, newAgent(space, Options{}), results).Suggest(t.Context(), limit))
+				if (len(advice.Suggestions) > 0) != (limit > 0) {
+					t.Errorf("%s gives %d words for a limit of %d", name, len(advice.Suggestions), limit)
+				}
+			}
+		}
+	}
+}
+
 func TestACapitalisedGuessLeavesItsWordOpen(t *testing.T) {
 	r := newRecord(solvetest.Starter(t), Options{})
 	for _, result := range []Result{{Word: "Turkey", Score: 1}, {Word: "china", Score: 2}, {Word: "China", Score: 3}} {
@@ -280,6 +295,12 @@ func TestSimulation(t *testing.T) {
 	if _, err := s.Run(t.Context()); !errors.Is(err, ErrUnknownWord) {
 		t.Errorf("got %v", err)
 	}
+	s.Games = -1
+	for _, s := range []Simulation{s, {Games: 1, MaxGuesses: 1, Secrets: []string{"river"}}} {
+		if _, err := s.Run(t.Context()); !errors.Is(err, store.ErrInvalid) {
+			t.Errorf("%+v: got %v", s, err)
+		}
+	}
 }
 
 func TestSummarise(t *testing.T) {
@@ -317,6 +338,38 @@ func TestLongShotsAreFitToSay(t *testing.T) {
 			if !lexicon.Sayable(s.Word) {
 				t.Errorf("%s suggests %q", name, s.Word)
 			}
+		}
+	}
+}
+
+func TestNoOffensiveWordIsVolunteered(t *testing.T) {
+	starter := solvetest.Starter(t)
+	// Its neighbours are mostly offensive too.
+	scorer := must(NewScorer(t.Context(), starter, "shit"))
+	var exact, rough []Result
+	for i, word := range strings.Fields("crap damn stuff mess garbage dog music") {
+		exact = append(exact, must(scorer.Score(word)))
+		rough = append(rough, Result{Word: word, Score: 0.6*exact[i].Score + 6})
+	}
+	for name, newAgent := range agents {
+		for _, results := range [][]Result{nil, rough[:1], rough} {
+			advice := must(taught(t, newAgent(starter, Options{}), results).Suggest(t.Context(), 500))
+			if len(advice.Suggestions) == 0 {
+				t.Errorf("%s has no word after %d scores", name, len(results))
+			}
+			for _, s := range advice.Suggestions {
+				if proven := name == "bayes" && s.Probability > 0.9; lexicon.Offensive(s.Word) && !proven {
+					t.Errorf("%s suggests %+v after %d scores", name, s, len(results))
+				}
+			}
+		}
+		if best := adviceOn(t, newAgent(starter, Options{}), exact).Suggestions[0]; (best.Word == "shit") != (name != "gradient") {
+			t.Errorf("%s suggests %+v when the scores prove the secret", name, best)
+		}
+	}
+	for hint, ok := scorer.Hint(nil); ok; hint, ok = scorer.Hint([]Result{must(scorer.Score(hint))}) {
+		if lexicon.Offensive(hint) {
+			t.Errorf("the hint is %q", hint)
 		}
 	}
 }

@@ -52,8 +52,9 @@ func (b *Bayes) Suggest(ctx context.Context, limit int) (Advice, error) {
 	}
 	words[0], words[best] = words[best], words[0]
 	slices.SortStableFunc(words[1:], byProbability)
-	words = b.english.presentable(words)
-	advice.Suggestions = words[:min(limit, len(words))]
+	const proof = 0.9
+	words = b.english.presentable(words, words[0].Probability > proof)
+	advice.Suggestions = firstOf(words, limit)
 	return advice, nil
 }
 

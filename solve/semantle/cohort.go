@@ -41,7 +41,7 @@ func (c *cohort) Suggest(ctx context.Context, limit int) (Advice, error) {
 			}
 		}
 	}
-	if advice.Suggestions = c.choose(members, limit); len(advice.Suggestions) == 0 {
+	if advice.Suggestions = c.choose(members, limit, advice.SameModel == 1); len(advice.Suggestions) == 0 {
 		// The word is on the tip of the tongue, so say one that is like it.
 		advice.Suggestions, err = c.nearestNew(ctx, c.vector(members[0].word), limit)
 	}
@@ -75,7 +75,7 @@ func (c *cohort) narrowest(ctx context.Context, guesses []guess, tolerance float
 }
 
 // choose returns the likeliest members that come to mind.
-func (c *cohort) choose(members []fit, limit int) []Suggestion {
+func (c *cohort) choose(members []fit, limit int, proven bool) []Suggestion {
 	const mostToLookUp = 3000
 	var (
 		recalled []Suggestion
@@ -94,8 +94,5 @@ func (c *cohort) choose(members []fit, limit int) []Suggestion {
 	for i := range recalled {
 		recalled[i].Probability /= total
 	}
-	recalled = c.english.presentable(recalled)
-	return recalled[:min(limit, len(recalled))]
+	return firstOf(c.english.presentable(recalled, proven), limit)
 }
-
-func byProbability(a, b Suggestion) int { return cmp.Compare(b.Probability, a.Probability) }

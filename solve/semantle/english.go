@@ -90,10 +90,15 @@ func (e *english) fitness(word string) float64 {
 	return 1
 }
 
-// presentable drops the alternatives that are not fit to say, such as slurs. The best
-// guess stays, as the lexicon does not tell those from function words and numbers,
-// which can be secrets.
-func (e *english) presentable(words []Suggestion) []Suggestion {
+func (e *english) offensive(word string) bool { return e.known && lexicon.Offensive(word) }
+
+// presentable drops the offensive words, unless the first is all but proven to be the
+// secret, and the alternatives that are not fit to say. The best guess may be a function
+// word or a number, as those can be secrets and tell as much as any word.
+func (e *english) presentable(words []Suggestion, proven bool) []Suggestion {
+	if !proven {
+		words = slices.DeleteFunc(words, func(s Suggestion) bool { return e.offensive(s.Word) })
+	}
 	if len(words) == 0 || !e.known {
 		return words
 	}

@@ -15,7 +15,7 @@ import (
 // nearestNew returns the unspent words nearest to a point that are recalled on this
 // turn or, if there are none, those that are not.
 func (r *record) nearestNew(ctx context.Context, target []float32, limit int) ([]Suggestion, error) {
-	for fetch := 4 * min(limit+4, r.space.Info().Words); ; fetch *= 4 {
+	for fetch := 4 * (min(max(limit, 0), r.space.Info().Words) + 4); ; fetch *= 4 {
 		matches, err := r.search(ctx, target, fetch, r.opts.Candidates)
 		if err != nil {
 			return nil, err
@@ -23,7 +23,7 @@ func (r *record) nearestNew(ctx context.Context, target []float32, limit int) ([
 		var recalled, forgotten []Suggestion
 		for _, m := range matches {
 			switch {
-			case r.spent[m.Word]:
+			case r.spent[m.Word], r.english.offensive(m.Word):
 			case r.recalls(m.Rank):
 				recalled = append(recalled, Suggestion{Word: m.Word})
 			default:
@@ -31,18 +31,21 @@ func (r *record) nearestNew(ctx context.Context, target []float32, limit int) ([
 			}
 		}
 		if len(recalled) >= limit || len(matches) < fetch {
-			recalled = append(recalled, forgotten...)
-			return recalled[:min(limit, len(recalled))], nil
+			return firstOf(append(recalled, forgotten...), limit), nil
 		}
 	}
 }
 
 // atRandom draws unspent words, the familiar ones more often.
 func (r *record) atRandom(ctx context.Context, limit int) ([]Suggestion, error) {
-	drawn, err := r.draw(ctx, nil, limit, r.turn(), func(store.Estimate) float64 { return 0 })
-	suggestions := make([]Suggestion, len(drawn))
-	for i, d := range drawn {
-		suggestions[i].Word = d.word
+	// Drawing a few to spare costs less than looking every word up.
+	const spare = 10
+	drawn, err := r.draw(ctx, nil, min(max(limit, 0), r.space.Info().Words)+spare, r.turn(), func(store.Estimate) float64 { return 0 })
+	var suggestions []Suggestion
+	for _, d := range drawn {
+		if len(suggestions) < limit && !r.english.offensive(d.word) {
+			suggestions = append(suggestions, Suggestion{Word: d.word})
+		}
 	}
 	return suggestions, err
 }

@@ -80,7 +80,7 @@ func (s *Scorer) Hint(results []Result) (string, bool) {
 	for place, m := range warmer {
 		fromHalfway := float64(2*place+1)/float64(len(warmer)) - 1
 		merit := english.roughFamiliarity(m.Rank) * english.fitness(m.Word) / (0.02 + fromHalfway*fromHalfway)
-		if merit > best && !givesAway(m.Word, s.secret.Word, family) {
+		if merit > best && !english.offensive(m.Word) && !givesAway(m.Word, s.secret.Word, family) {
 			hint, best = m.Word, merit
 		}
 	}

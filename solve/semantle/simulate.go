@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/store"
 )
 
 // A Simulation has an agent play games. The same one always gives the same games.
@@ -50,8 +51,11 @@ type Game struct {
 func (g Game) Won() bool { return len(g.Results) > 0 && g.Results[len(g.Results)-1].Won() }
 
 // Run plays the games, on all processors. It returns an [ErrUnknownWord] if the two
-// models share none of the secrets.
+// models share none of the secrets, and a [store.ErrInvalid] if a field is missing.
 func (s Simulation) Run(ctx context.Context) ([]Game, error) {
+	if s.Space == nil || s.Scorer == nil || s.NewAgent == nil || s.Games < 1 || s.MaxGuesses < 1 {
+		return nil, fmt.Errorf("%w: a simulation needs two models, an agent, and at least one game and one guess", store.ErrInvalid)
+	}
 	secrets := slices.DeleteFunc(slices.Clone(s.Secrets), func(word string) bool { return !knows(s.Space, word) || !knows(s.Scorer, word) })
 	if len(secrets) == 0 {
 		return nil, fmt.Errorf("%w: none of the secrets is in both models", ErrUnknownWord)
