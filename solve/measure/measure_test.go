@@ -63,6 +63,9 @@ func TestRecall(t *testing.T) {
 	if r, err := RecallOf(t.Context(), m, queries, opts); r.Found != 0.75 || err != nil {
 		t.Errorf("got %+v, %v", r, err)
 	}
+	if _, err := RecallOf(t.Context(), m, nil, opts); !errors.Is(err, store.ErrInvalid) {
+		t.Errorf("no queries: %v", err)
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := RecallOf(ctx, m, queries, opts); !errors.Is(err, context.Canceled) {

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -34,45 +35,62 @@ func Queries(m solve.Model, n int, seed uint64) (queries [][]float32) {
 
 // A Recall compares a way of searching with the exact scan.
 type Recall struct {
-	// Found is the share of the truly nearest words that it finds.
+	// Found is the share of the truly nearest words that it finds, or NaN if no word may match.
 	Found float64
 	// The means for one query.
 	Visited        float64
 	Time, ScanTime time.Duration
 }
 
-// RecallOf runs the queries as opts says, and exactly.
-func RecallOf(ctx context.Context, m solve.Model, queries [][]float32, opts store.SearchOptions) (r Recall, err error) {
-	run := func(opts store.SearchOptions) (answers [][]store.Match, each time.Duration, visited float64) {
-		opts.Plan = new(store.Plan)
-		// The first search may load an engine, so it is not timed.
-		if err == nil {
-			_, err = m.Search(ctx, queries[0], opts)
-		}
-		start := time.Now()
-		for i := 0; i < len(queries) && err == nil; i++ {
-			var matches []store.Match
-			matches, err = m.Search(ctx, queries[i], opts)
-			answers, visited = append(answers, matches), visited+float64(opts.Plan.Visited)
-		}
-		return answers, time.Since(start) / time.Duration(len(queries)), visited / float64(len(queries))
+// RecallOf runs the queries as opts says, and exactly. Without any, it fails with
+// [store.ErrInvalid].
+func RecallOf(ctx context.Context, m solve.Model, queries [][]float32, opts store.SearchOptions) (Recall, error) {
+	if len(queries) == 0 {
+		return Recall{}, fmt.Errorf("%w: recall needs at least one query", store.ErrInvalid)
 	}
-	var answers, truths [][]store.Match
-	answers, r.Time, r.Visited = run(opts)
+	tried, err := runTrial(ctx, m, queries, opts)
+	if err != nil {
+		return Recall{}, err
+	}
 	opts.Engine = store.Scan
-	if truths, r.ScanTime, _ = run(opts); err != nil {
-		return r, err
+	exact, err := runTrial(ctx, m, queries, opts)
+	if err != nil {
+		return Recall{}, err
 	}
 	found, wanted := 0, 0
-	for i, truth := range truths {
+	for i, truth := range exact.answers {
 		wanted += len(truth)
-		for _, match := range answers[i] {
+		for _, match := range tried.answers[i] {
 			// By similarity, so that either of two equal vectors counts.
 			if match.Similarity >= truth[len(truth)-1].Similarity {
 				found++
 			}
 		}
 	}
-	r.Found = float64(found) / float64(wanted)
-	return r, nil
+	return Recall{Found: float64(found) / float64(wanted), Visited: tried.visited, Time: tried.time, ScanTime: exact.time}, nil
+}
+
+// A trial holds the answers to some queries, and the mean costs of one.
+type trial struct {
+	answers [][]store.Match
+	visited float64
+	time    time.Duration
+}
+
+func runTrial(ctx context.Context, m solve.Model, queries [][]float32, opts store.SearchOptions) (trial, error) {
+	opts.Plan = new(store.Plan)
+	// The first search may load an engine, so it is not timed.
+	if _, err := m.Search(ctx, queries[0], opts); err != nil {
+		return trial{}, err
+	}
+	var answers [][]store.Match
+	start, visited := time.Now(), 0
+	for _, query := range queries {
+		matches, err := m.Search(ctx, query, opts)
+		if err != nil {
+			return trial{}, err
+		}
+		answers, visited = append(answers, matches), visited+opts.Plan.Visited
+	}
+	return trial{answers, float64(visited) / float64(len(queries)), time.Since(start) / time.Duration(len(queries))}, nil
 }
