@@ -1,8 +1,6 @@
 package vecfile
 
 import (
-	"bytes"
-
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
@@ -37,21 +35,4 @@ func isMostlyASCII16(head []byte, low int) bool {
 		}
 	}
 	return ascii >= 2 && ascii*3 > len(head)
-}
-
-// lineEnd returns the byte that ends text's lines: CR only on its own, as old
-// Mac programs write it. Otherwise a CR may be part of a word.
-func lineEnd(text []byte) byte {
-	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
-		return '\r'
-	}
-	return '\n'
-}
-
-// trimLineEnd removes line ends, and the Ctrl-Z that ends a DOS file.
-func trimLineEnd(line []byte) []byte {
-	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == 0x1a) {
-		line = line[:len(line)-1]
-	}
-	return line
 }

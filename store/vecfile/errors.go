@@ -3,6 +3,7 @@ package vecfile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 )
 
@@ -40,6 +41,14 @@ func errorf(class error, format string, args ...any) error {
 
 func malformed(format string, args ...any) error {
 	return errorf(ErrMalformed, format, args...)
+}
+
+// cutShort turns the end of the input in the middle of what into a malformed file.
+func cutShort(err error, what string) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return malformed("the file ends in the middle of %s", what)
+	}
+	return err
 }
 
 // excerpt quotes text from a file for a message, shortened and without control

@@ -63,7 +63,7 @@ func openFastText(j *job, in *input) (Format, decoder, error) {
 		Quantized     bool
 		Rows, Columns int64
 	}
-	if err := binary.Read(r, binary.LittleEndian, &shape); err != nil {
+	if err := binary.Read(r, le, &shape); err != nil {
 		return "", nil, fmt.Errorf("offset %d: %w", end, cutShort(err, "the fastText model"))
 	}
 	if shape.Quantized || d.header.PrunedBuckets >= 0 {
@@ -84,7 +84,7 @@ func openFastText(j *job, in *input) (Format, decoder, error) {
 }
 
 func (h *fastTextHeader) read(r io.Reader) error {
-	if err := binary.Read(r, binary.LittleEndian, h); err != nil {
+	if err := binary.Read(r, le, h); err != nil {
 		return cutShort(err, "the fastText header")
 	}
 	if h.Version > fastTextVersion {
@@ -131,7 +131,7 @@ func (d *fastTextDecoder) next() (string, []float32, error) {
 	}
 	d.rows++
 	copy(d.sum, own)
-	if word == fastTextEndOfLine || len(word) > MaxWordBytes {
+	if word == fastTextEndOfLine || len(word) > maxWordBytes {
 		return word, d.sum, nil
 	}
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -143,86 +142,4 @@ func (j *job) randomAccess(in *input) (*io.SectionReader, error) {
 			return nil, errorf(ErrLimit, "the stream is longer than the limit of %s for a temporary copy", humanize.IBytes(maxUnpackedBytes))
 		}
 	}
-}
-
-// meteredFile counts what is read from a regular file, until the job is cancelled.
-type meteredFile struct {
-	job  *job
-	file io.ReaderAt
-}
-
-func (f meteredFile) ReadAt(p []byte, offset int64) (int, error) {
-	if err := f.job.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := f.file.ReadAt(p, offset)
-	f.job.meter.done.Add(int64(n))
-	return n, err
-}
-
-// meteredStream counts what is read from a source that may block. Each read runs
-// on a goroutine and into a private buffer, so that cancelling can abandon it.
-type meteredStream struct {
-	job    *job
-	source io.Reader
-	buffer []byte
-}
-
-func (s *meteredStream) Read(p []byte) (int, error) {
-	if err := s.job.ctx.Err(); err != nil {
-		return 0, err
-	}
-	s.buffer = slices.Grow(s.buffer[:0], len(p))[:len(p)]
-	var n int
-	finished := make(chan error, 1)
-	go func() {
-		var err error
-		n, err = s.source.Read(s.buffer)
-		finished <- err
-	}()
-	select {
-	case err := <-finished:
-		s.job.meter.done.Add(int64(n))
-		if err != io.EOF && errors.Is(err, io.EOF) { //nolint:errorlint // A wrapped one must not pass for the end.
-			err = errors.New(err.Error())
-		}
-		return copy(p, s.buffer[:n]), err
-	case <-s.job.ctx.Done():
-		return 0, s.job.ctx.Err()
-	}
-}
-
-// A folder returns the content of a file that accompanies the vectors, or an
-// error that matches fs.ErrNotExist.
-type folder func(name string) ([]byte, error)
-
-func diskFolder(dir string) folder {
-	return func(name string) ([]byte, error) {
-		path := name
-		if !filepath.IsAbs(name) {
-			path = filepath.Join(dir, name)
-		}
-		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-			return nil, err
-		case !info.Mode().IsRegular():
-			return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
-		case info.Size() > maxCompanionBytes:
-			return nil, largeCompanionError(name)
-		}
-		return os.ReadFile(path)
-	}
-}
-
-func largeCompanionError(name string) error {
-	return errorf(ErrLimit, "%s is larger than the limit for a word list or tokenizer", excerpt(name))
-}
-
-// cutShort turns the end of the input in the middle of what into a malformed file.
-func cutShort(err error, what string) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return malformed("the file ends in the middle of %s", what)
-	}
-	return err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 )
 
 // A job is the state that the layers of one Reader share, from the file through
@@ -63,44 +62,4 @@ func (j *job) verifyChecksums() error {
 		}
 	}
 	return nil
-}
-
-// A meter counts the bytes taken from the original input. Any goroutine may add
-// to done, but only the caller's reports.
-type meter struct {
-	done     atomic.Int64
-	total    int64
-	reported int64
-	progress func(done, total int64)
-	// fraction, if set, is the share of the work that is done, for a format that
-	// does not read its bytes once each.
-	fraction func() float64
-}
-
-func (m *meter) report() {
-	if m.progress == nil {
-		return
-	}
-	done := m.done.Load()
-	switch {
-	case m.total >= 0 && m.fraction != nil:
-		done = int64(m.fraction() * float64(m.total))
-	case m.total >= 0:
-		done = min(done, m.total) // Random access may read a byte twice.
-	}
-	const step = 64 << 10
-	if done-m.reported >= step {
-		m.reported = done
-		m.progress(done, m.total)
-	}
-}
-
-func (m *meter) finish() {
-	switch {
-	case m.progress == nil:
-	case m.total >= 0:
-		m.progress(m.total, m.total)
-	default:
-		m.progress(m.done.Load(), m.total)
-	}
 }

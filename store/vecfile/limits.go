@@ -1,15 +1,15 @@
 package vecfile
 
-// The limits on a model.
+// The limits on a model are those of package store.
 const (
-	MaxDimensions = 16_384
-	MaxWordBytes  = 1_024
-	MaxRows       = 100_000_000
+	maxDimensions = 16_384
+	maxWordBytes  = 1_024
+	maxRows       = 100_000_000
 )
 
 // The limits that stop endless or explosive input early.
 const (
-	maxLineBytes  = 1 << 20 // 64 bytes for each of MaxDimensions numbers
+	maxLineBytes  = 1 << 20 // 64 bytes for each of maxDimensions numbers
 	maxBlankBytes = 16 << 20
 	maxNesting    = 4
 
@@ -27,12 +27,12 @@ func checkDimensions(dimensions int64) error {
 	if dimensions < 1 {
 		return malformed("vectors have %d dimensions", dimensions)
 	}
-	if dimensions > MaxDimensions {
-		return errorf(ErrLimit, "vectors have %d dimensions; the limit is %d", dimensions, MaxDimensions)
+	if dimensions > maxDimensions {
+		return errorf(ErrLimit, "vectors have %d dimensions; the limit is %d", dimensions, maxDimensions)
 	}
 	return nil
 }
 
 func longWordError() error {
-	return errorf(ErrLimit, "a word is longer than the limit of %d bytes", MaxWordBytes)
+	return errorf(ErrLimit, "a word is longer than the limit of %d bytes", maxWordBytes)
 }

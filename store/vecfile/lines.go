@@ -233,29 +233,3 @@ func (d *lineDecoder) warnOfDoubts() {
 		d.job.warn("took the last row, %s at %s, for a word; delete it if it adds up the others", excerpt(d.word), d.position())
 	}
 }
-
-// cutLine returns text's first line, without its end, and the rest.
-func cutLine(text []byte, end byte) (line, rest []byte) {
-	if i := bytes.IndexByte(text, end); i >= 0 {
-		return trimLineEnd(text[:i]), text[i+1:]
-	}
-	return trimLineEnd(text), nil
-}
-
-// isBlank reports whether line is empty or a spreadsheet's row of empty cells.
-func isBlank(line []byte) bool {
-	for _, c := range line {
-		if !isAnySeparator(rune(c)) {
-			return false
-		}
-	}
-	return true
-}
-
-func isAnySeparator(r rune) bool {
-	switch r {
-	case ' ', '\t', ',', ';', '|', '"', '\r', '\n':
-		return true
-	}
-	return false
-}

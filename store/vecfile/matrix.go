@@ -35,6 +35,12 @@ var (
 	int64Element    = elementOf(8, func(b []byte) float32 { return float32(int64(le.Uint64(b))) })
 )
 
+func decodeFloat32s(vector []float32, data []byte) {
+	for i := range vector {
+		vector[i] = math.Float32frombits(le.Uint32(data[4*i:]))
+	}
+}
+
 // bigEndian returns e with its bytes reversed. It reverses them in place.
 func (e element) bigEndian() element {
 	return element{e.size, func(dst []float32, data []byte) {

@@ -3,6 +3,7 @@ package vecfile
 import (
 	"bytes"
 	"slices"
+	"strconv"
 
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
 )
@@ -21,6 +22,12 @@ func isFraction(field []byte) bool { return bytes.ContainsAny(field, ".,") && is
 
 func isDigits(field []byte) bool {
 	return len(field) > 0 && !slices.ContainsFunc(field, func(c byte) bool { return c < '0' || c > '9' })
+}
+
+// parseCount parses a string of digits, saturating.
+func parseCount(digits []byte) int64 {
+	count, _ := strconv.ParseInt(string(digits), 10, 64)
+	return count
 }
 
 // decimalMark returns the mark that most of the numbers use. One file has one
@@ -97,25 +104,4 @@ func isListSeparator(c byte) bool { return c == ',' || isBlankByte(c) }
 
 func widthError(found, dimensions int) error {
 	return malformed("the row has %s, but the file's vectors have %d", plural(found, "number"), dimensions)
-}
-
-// Only the ASCII space and tab separate: any other space can be a word.
-func isBlankByte(c byte) bool { return c == ' ' || c == '\t' }
-
-func trimLeftBlanks(text []byte) []byte {
-	for len(text) > 0 && isBlankByte(text[0]) {
-		text = text[1:]
-	}
-	return text
-}
-
-func trimRightBlanks(text []byte) []byte {
-	for len(text) > 0 && isBlankByte(text[len(text)-1]) {
-		text = text[:len(text)-1]
-	}
-	return text
-}
-
-func splitBlanks(text []byte) [][]byte {
-	return bytes.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
 }

@@ -129,8 +129,8 @@ func (r *Reader) nextKept() (string, []float32, error) {
 			return "", nil, err
 		}
 		r.job.meter.report()
-		if r.decoded++; r.decoded > MaxRows {
-			return "", nil, errorf(ErrLimit, "the file has more than the limit of %d rows", MaxRows)
+		if r.decoded++; r.decoded > maxRows {
+			return "", nil, errorf(ErrLimit, "the file has more than the limit of %d rows", maxRows)
 		}
 		if err := checkRow(key, vector); err != nil {
 			return "", nil, fmt.Errorf("%s: %w", r.decoder.position(), err)
@@ -175,7 +175,7 @@ func checkRow(word string, vector []float32) error {
 	if word == "" {
 		return malformed("the word is empty")
 	}
-	if len(word) > MaxWordBytes {
+	if len(word) > maxWordBytes {
 		return longWordError()
 	}
 	const exponentBits = 0x7f800000 // all set in NaN and the infinities

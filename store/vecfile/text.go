@@ -131,7 +131,7 @@ func (l sampleLine) isProse() bool { return isTitle(bytes.FieldsFunc(l.text, isA
 
 // isTooWide spares the search for a layout a line that no layout could hold.
 func (l sampleLine) isTooWide() bool {
-	const most = 4 * MaxDimensions // A number may have a decimal comma, a separator and padding.
+	const most = 4 * maxDimensions // A number may have a decimal comma, a separator and padding.
 	fields := 0
 	for i, c := range l.text {
 		if c != '"' && isAnySeparator(rune(c)) && (c != ' ' || i == 0 || l.text[i-1] != ' ') {
@@ -144,7 +144,7 @@ func (l sampleLine) isTooWide() bool {
 // inferColumns finds the layout of words and numbers between separators.
 func inferColumns(sample []sampleLine) (textLayout, error) {
 	if i := slices.IndexFunc(sample, sampleLine.isTooWide); i >= 0 {
-		return textLayout{}, errorf(ErrLimit, "line %d has far more fields than the limit of %d dimensions", sample[i].number, MaxDimensions)
+		return textLayout{}, errorf(ErrLimit, "line %d has far more fields than the limit of %d dimensions", sample[i].number, maxDimensions)
 	}
 	before, sample, err := cutCountHeader(sample)
 	if err != nil {

@@ -3,14 +3,12 @@ package vecfile
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -81,12 +79,6 @@ func openWord2VecBinary(j *job, in *input) (Format, decoder, error) {
 	}, nil
 }
 
-// parseCount parses a string of digits, saturating.
-func parseCount(digits []byte) int64 {
-	count, _ := strconv.ParseInt(string(digits), 10, 64)
-	return count
-}
-
 func (d *word2vecDecoder) position() string {
 	return fmt.Sprintf("offset %d (row %d)", d.start, d.rows)
 }
@@ -101,7 +93,7 @@ func (d *word2vecDecoder) next() (string, []float32, error) {
 
 func (d *word2vecDecoder) readRecord() error {
 	vectorBytes := 4 * len(d.vector)
-	window, readErr := d.r.Peek(1 + MaxWordBytes + 1 + vectorBytes)
+	window, readErr := d.r.Peek(1 + maxWordBytes + 1 + vectorBytes)
 	if readErr != nil && !errors.Is(readErr, io.EOF) {
 		return readErr
 	}
@@ -120,7 +112,7 @@ func (d *word2vecDecoder) readRecord() error {
 	case d.newlines && gap == 0, d.isMisaligned(word):
 		return malformed("the record before, %s, does not end after %s: its word has a space in it, "+
 			"which this format cannot hold, or the header is wrong", excerpt(d.word), plural(len(d.vector), "number"))
-	case len(word) > MaxWordBytes:
+	case len(word) > maxWordBytes:
 		return longWordError()
 	case !found || len(rest) < vectorBytes:
 		return malformed("the file ends in the middle of the record for %s", excerpt(word))
@@ -166,10 +158,4 @@ func textBeforeSpace(data []byte) int {
 
 func isPhraseRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .-'&", r)
-}
-
-func decodeFloat32s(vector []float32, data []byte) {
-	for i := range vector {
-		vector[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-	}
 }
