@@ -2,6 +2,7 @@ package solve_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,5 +82,27 @@ func TestViews(t *testing.T) {
 	}
 	if solve.Length(space.Centred(make([]float32, 3))) != 0 {
 		t.Error("a zero vector gained a direction")
+	}
+}
+
+func TestOrderOfFrequencyIsNoticed(t *testing.T) {
+	var words []string
+	for word := range solvetest.Starter(t).Words() {
+		if words = append(words, word); len(words) > solve.CommonWords {
+			break
+		}
+	}
+	for name, test := range map[string]struct {
+		words []string
+		want  bool
+	}{
+		"commonest first": {words, true},
+		"alphabetical":    {slices.Sorted(slices.Values(words)), false},
+		"a short text":    {words[:200], false},
+	} {
+		space := solvetest.Space(t, test.words, slices.Repeat([][]float32{{1}}, len(test.words)))
+		if space.Model.Info().ByFrequency || space.Info().ByFrequency != test.want {
+			t.Errorf("%s: the store has %+v, and the space %+v", name, space.Model.Info(), space.Info())
+		}
 	}
 }

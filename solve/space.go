@@ -44,8 +44,10 @@ func NewSpace(m Model) *Space {
 	return s
 }
 
-// Info describes the model. It is also ByFrequency if its words show it to be,
-// whatever file it came from.
+// Info describes the model. It is also ByFrequency if it is large and starts with the
+// commonest English words. The store goes by the kind of file, and a CSV, JSON Lines or
+// NumPy file does not say how it is ordered; but most keep the order of the model that
+// they were saved from, without which the solvers cannot tell familiar words from rare ones.
 func (s *Space) Info() store.Info { return s.info() }
 
 func (s *Space) describe() store.Info {
