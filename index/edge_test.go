@@ -81,7 +81,7 @@ func TestDefaultEffortSuitsHardRows(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, offset := range []float64{0, 300} { // Without structure, then too alike for their codes.
-		vectors := generated(3000, 96, func(_, dim int) float64 { return rng.NormFloat64() + offset*float64(oneIf(dim == 0)) })
+		vectors := generated(4500, 96, func(_, dim int) float64 { return rng.NormFloat64() + offset*float64(oneIf(dim == 0)) })
 		built := must(Build(t.Context(), rowsOf(t, vectors), nil))
 		var links bytes.Buffer
 		if err := built.Write(&links); err != nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"slices"
 	"sort"
 )
 
@@ -16,7 +17,8 @@ type point struct {
 
 func (r *run) graphs() error {
 	all := r.enterAll("cluedb", "hnswlib M=16", "hnswlib M=32", "faiss HNSW16", "faiss HNSW32",
-		"faiss IVF fast scan, IP", "faiss IVF fast scan, L2", "coder/hnsw")
+		"faiss IVF fast scan, IP, 2√n", "faiss IVF fast scan, IP, 4√n", "faiss IVF fast scan, L2, 2√n", "faiss IVF fast scan, L2, 4√n",
+		"coder/hnsw")
 	builds := r.buildGraphs(all)
 	curves, efforts := map[*contender][]point{}, map[*contender][]int{}
 	for _, c := range all {
@@ -40,7 +42,17 @@ func (r *run) graphs() error {
 			return warm(c, o), true
 		}
 	}
-	columns := interleave(all, r.rounds, search(0, 1, false), search(1, 1, false), search(0, r.threads, false), search(0, 1, true))
+	oneByOne := func(level int) trial {
+		return func(c *contender, _ int) (float64, bool) {
+			if !c.ours() {
+				return 0, false
+			}
+			return warm(c, order{Effort: efforts[c][level], Count: queryCount}), true
+		}
+	}
+	columns := interleave(all, r.rounds, search(0, 1, false), search(1, 1, false), search(0, r.threads, false), search(0, 1, true),
+		oneByOne(0), oneByOne(1))
+	columns, singly := columns[:4], columns[4:]
 	for i, c := range all {
 		if efforts[c][0] == 0 {
 			best := curves[c][len(curves[c])-1]
@@ -49,8 +61,9 @@ func (r *run) graphs() error {
 		}
 	}
 	r.report.table(all.names(), []string{"recall 0.95", "recall 0.99", fmt.Sprintf("0.95, %d threads", r.threads), "0.95, cold", "build"},
-		append(columns, builds), group{"fastest graph", func(i int) bool { return all[i].graph() }})
-	r.report.say("On %d threads cluedb answers %.2f× as many queries as on one.", r.threads, columns[0][0].median()/columns[2][0].median())
+		append(slices.Clip(columns), builds), group{"fastest graph", func(i int) bool { return all[i].graph() }})
+	r.report.say("On %d threads cluedb answers %.2f× as many queries as on one. Asked one at a time, it takes %s and %s for the two recalls.",
+		r.threads, columns[0][0].median()/columns[2][0].median(), singly[0][0], singly[1][0])
 	if err := r.compareMemory(all, efforts); err != nil {
 		return err
 	}

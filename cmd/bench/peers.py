@@ -94,8 +94,12 @@ class Faiss(Peer):
 class FaissFastScan(Faiss):
     """No graph: inverted lists of 4-bit codes, whose best are rescored."""
 
+    def __init__(self, folder: Path, metric: str, lists_per_root: int) -> None:
+        super().__init__(folder, "", metric)
+        self.lists_per_root = lists_per_root
+
     def build(self, vectors: Floats) -> None:
-        lists = 2 ** round(np.log2(2 * np.sqrt(len(vectors))))
+        lists = 2 ** round(np.log2(self.lists_per_root * np.sqrt(len(vectors))))
         few_dimensions = self.dims <= 64 or self.dims % 2 == 1
         self.recipe = f"IVF{lists},PQ{self.dims if few_dimensions else self.dims // 2}x4fs,RFlat"
         super().build(vectors)
@@ -156,8 +160,10 @@ PEERS: dict[str, Callable[[Path], Peer]] = {
     "hnswlib M=32": lambda folder: Hnswlib(folder, 32),
     "faiss HNSW16": lambda folder: Faiss(folder, "HNSW16,Flat"),
     "faiss HNSW32": lambda folder: Faiss(folder, "HNSW32,Flat"),
-    "faiss IVF fast scan, IP": lambda folder: FaissFastScan(folder, ""),
-    "faiss IVF fast scan, L2": lambda folder: FaissFastScan(folder, "", "L2"),
+    "faiss IVF fast scan, IP, 2√n": lambda folder: FaissFastScan(folder, "INNER_PRODUCT", 2),
+    "faiss IVF fast scan, IP, 4√n": lambda folder: FaissFastScan(folder, "INNER_PRODUCT", 4),
+    "faiss IVF fast scan, L2, 2√n": lambda folder: FaissFastScan(folder, "L2", 2),
+    "faiss IVF fast scan, L2, 4√n": lambda folder: FaissFastScan(folder, "L2", 4),
     "faiss flat": lambda folder: Faiss(folder, "Flat"),
     "NumPy": NumPy,
     "gensim": Gensim,

@@ -71,8 +71,7 @@ func obey(e engine, d *dataset, o order) ([][]int, error) {
 		for i := range queries {
 			queries[i] = d.row(d.queries, o.First+i)
 		}
-		// On one thread we take a graph's queries one by one, though the peers get a batch.
-		if us != nil && o.Batch && (us.exact || o.Threads > 1) {
+		if us != nil && o.Batch {
 			return us.searchBatch(queries, o.Effort)
 		}
 		return searchEach(e, queries, o)
