@@ -144,8 +144,22 @@ func (r *Rows) prefetchSpan(s span) {
 	simd.Prefetch(r.scales[s.from:s.to])
 }
 
-// appendNodes appends the nodes of the rows from from to to that pass a filter and
-// are not zero.
+// appendBlock appends a share of the nodes that pass a filter and are not zero. The range
+// is of nodes, which lie in order, or for a sparse filter of rows, which are quick to test.
+func (r *Rows) appendBlock(nodes []uint32, filter Filter, sparse bool, from, to int) []uint32 {
+	if sparse {
+		return r.appendNodes(nodes, filter, from, to)
+	}
+	all := filter.passesAll()
+	for node := from; node < to; node++ {
+		if r.scales[node] != 0 && (all || filter.Passes(int(r.rowAt[node]))) {
+			nodes = append(nodes, uint32(node))
+		}
+	}
+	return nodes
+}
+
+// appendNodes appends the nodes of a range of rows that pass a filter and are not zero.
 func (r *Rows) appendNodes(nodes []uint32, filter Filter, from, to int) []uint32 {
 	n := len(nodes)
 	nodes = filter.appendPassing(nodes, from, to)

@@ -51,11 +51,7 @@ func (r *Rows) sift(ctx context.Context, probes []probe, limit int, filter Filte
 	}
 	sparse := filter.sparse(r.Len())
 	for from := 0; from < r.Len() && ctx.Err() == nil; from += blockRows {
-		if to := min(from+blockRows, r.Len()); sparse {
-			nodes = r.appendNodes(nodes[:0], filter, from, to)
-		} else {
-			nodes = appendRange(nodes[:0], from, to)
-		}
+		nodes = r.appendBlock(nodes[:0], filter, sparse, from, min(from+blockRows, r.Len()))
 		for i := range sieves {
 			floors[i] = sieves[i].floor()
 			panel.SetFloor(i, floors[i])
@@ -73,10 +69,3 @@ func (r *Rows) sift(ctx context.Context, probes []probe, limit int, filter Filte
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
-func appendRange(nodes []uint32, from, to int) []uint32 {
-	for node := from; node < to; node++ {
-		nodes = append(nodes, uint32(node))
-	}
-	return nodes
-}

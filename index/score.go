@@ -38,39 +38,26 @@ func (r *Rows) Score(ctx context.Context, queries [][]float32, filter Filter, vi
 		t := p.tolerance()
 		widest = tolerance{max(widest.perScale, t.perScale), max(widest.own, t.own)}
 	}
-	workers := make([]scorer, allThreads())
+	workers, sparse := make([]scorer, allThreads()), filter.sparse(r.Len())
 	return inParallel(ctx, len(workers), r.Len(), 256, func(worker, from, to int) {
 		s := &workers[worker]
-		s.Rows = filter.appendPassing(s.Rows[:0], from, to)
-		if s.score(r, &panel, widest); len(s.Rows) > 0 {
-			visit(s.Scores)
+		if s.nodes = r.appendBlock(s.nodes[:0], filter, sparse, from, to); len(s.nodes) > 0 {
+			visit(s.score(r, &panel, widest))
 		}
 	})
 }
 
 type scorer struct {
-	Scores
-	scratch simd.Scratch
-	nodes   []uint32
+	scratch     simd.Scratch
+	nodes, rows []uint32
+	slack       []float32
 }
 
-// score fills in the rest of the Scores for their Rows, less any zero vectors.
-func (s *scorer) score(r *Rows, panel *simd.Panel, t tolerance) {
-	s.nodes, s.Slack, s.Stride = resize(s.nodes, len(s.Rows)), resize(s.Slack, len(s.Rows)), panel.Stride()
-	for i, row := range s.Rows {
-		s.nodes[i] = r.nodeOf[row]
-	}
-	s.Estimates = panel.Cross(&s.scratch, r.codes, r.scales, s.nodes, r.stride)
-	// Only now are the scales in the cache.
-	n := 0
+func (s *scorer) score(r *Rows, panel *simd.Panel, t tolerance) Scores {
+	rows, slack := resize(s.rows, len(s.nodes)), resize(s.slack, len(s.nodes))
 	for i, node := range s.nodes {
-		if r.scales[node] == 0 {
-			continue
-		}
-		if s.Rows[n], s.Slack[n] = s.Rows[i], t.of(r.scales[node]); n < i {
-			copy(s.Estimates[n*s.Stride:][:s.Stride], s.Estimates[i*s.Stride:])
-		}
-		n++
+		rows[i], slack[i] = r.rowAt[node], t.of(r.scales[node])
 	}
-	s.Rows, s.Slack = s.Rows[:n], s.Slack[:n]
+	s.rows, s.slack = rows, slack
+	return Scores{rows, panel.Cross(&s.scratch, r.codes, r.scales, s.nodes, r.stride), panel.Stride(), slack}
 }

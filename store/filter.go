@@ -11,11 +11,16 @@ type Filter struct {
 	size     int
 }
 
-// Filter returns the set of words that keep accepts.
+// Filter returns the set of words that keep accepts, which it asks in no order.
 func (s *Snapshot) Filter(keep func(word string, rank int) bool) *Filter {
 	f := s.FilterOf()
-	for id := range s.ids() {
-		if keep(s.word(id), s.rank(id)) {
+	for id, rank := range s.base.ranks {
+		if !s.dead.Has(id) && keep(s.base.words.At(id), int(rank)) {
+			f.add(id)
+		}
+	}
+	for id := s.deltaStart; id < s.idLimit(); id++ {
+		if !s.dead.Has(id) && keep(s.word(id), s.rank(id)) {
 			f.add(id)
 		}
 	}
