@@ -5,31 +5,6 @@ import (
 	"io"
 )
 
-// A mutex is one that a caller can give up waiting for.
-type mutex chan struct{}
-
-func newMutex() mutex { return make(mutex, 1) }
-
-func (m mutex) lock(ctx context.Context) error {
-	select {
-	case m <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (m mutex) tryLock() bool {
-	select {
-	case m <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (m mutex) unlock() { <-m }
-
 // inSteps passes p to transfer a part at a time, and stops once ctx is done.
 func inSteps(ctx context.Context, p []byte, transfer func(part []byte, offset int) (int, error)) (done int, err error) {
 	const step = 4 << 20

@@ -59,7 +59,7 @@ func (m *Model) reread(ctx context.Context, manifest catalog.Manifest) (*Snapsho
 	snapshot, damage := m.store.load(ctx, manifest)
 	if damage == nil {
 		// The words and vectors are whole, so anything else can be written again.
-		damage = m.adviseReindex(m.store.shelf.Verify(manifest.Generation))
+		damage = m.adviseReindex(m.store.shelf.Verify(ctx, manifest.Generation))
 	}
 	err := m.store.catalog.View(ctx, func(tx *catalog.Tx) (err error) {
 		now, _ := tx.Model(m.name)

@@ -22,10 +22,10 @@ func foldThreshold(m catalog.Manifest) int {
 // write's. The log stays valid at any length, and Compact reports the cause.
 func (m *Model) foldIfDue(ctx context.Context, manifest catalog.Manifest) {
 	s := m.store
-	if manifest.Pending < foldThreshold(manifest) || !s.folding.tryLock() {
+	if manifest.Pending < foldThreshold(manifest) || !s.folding.TryAcquire(1) {
 		return
 	}
-	defer s.folding.unlock()
+	defer s.folding.Release(1)
 	if manifest.Pending < s.retryFoldAt[manifest.Generation] {
 		return
 	}
@@ -47,10 +47,10 @@ func (m *Model) Reindex(ctx context.Context, progress func(done, total int)) err
 var errOvertaken = errors.New("another writer replaced the generation")
 
 func (m *Model) foldUntilDone(ctx context.Context, reindex bool, progress func(done, total int)) error {
-	if err := m.store.folding.lock(ctx); err != nil {
+	if err := m.store.folding.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer m.store.folding.unlock()
+	defer m.store.folding.Release(1)
 	for {
 		if err := m.fold(ctx, reindex, progress); !errors.Is(err, errOvertaken) {
 			return err

@@ -58,10 +58,10 @@ func (m *Model) transact(ctx context.Context, run transaction, do func(*catalog.
 	if err := attempt(); !errors.Is(err, errNotLoaded) {
 		return err
 	}
-	if err := m.store.loading.lock(ctx); err != nil {
+	if err := m.store.loading.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer m.store.loading.unlock()
+	defer m.store.loading.Release(1)
 	// A load can also fail because a writer replaced the generation meanwhile, so
 	// its error stands only if the catalogue still names that generation.
 	for wanted.Generation != tried.Generation {

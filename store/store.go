@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/cluedb/cluedb/store/internal/catalog"
 	"github.com/cluedb/cluedb/store/internal/generation"
 )
@@ -30,9 +32,10 @@ type Store struct {
 	catalog *catalog.Catalog
 	shelf   generation.Shelf // empty in memory
 
-	latest  sync.Map // model name → cachedSnapshot; added to only inside a transaction
-	loading mutex    // so that goroutines do not each load one model
-	folding mutex
+	latest sync.Map // model name → cachedSnapshot; added to only inside a transaction
+	// These are locks that a caller can give up waiting for.
+	loading *semaphore.Weighted // so that goroutines do not each load one model
+	folding *semaphore.Weighted
 	// After a failed fold, the number of pending writes at which to try again.
 	retryFoldAt map[string]int
 }
@@ -54,7 +57,7 @@ func infoOf(m catalog.Manifest) Info {
 
 // Open opens the store in dir. It makes one if dir is missing or empty.
 func Open(dir string, opts Options) (*Store, error) {
-	s := &Store{loading: newMutex(), folding: newMutex(), retryFoldAt: map[string]int{}}
+	s := &Store{loading: semaphore.NewWeighted(1), folding: semaphore.NewWeighted(1), retryFoldAt: map[string]int{}}
 	if dir == "" || opts.Wait < 0 {
 		return nil, invalid("a store needs a folder and a wait that is not negative")
 	}

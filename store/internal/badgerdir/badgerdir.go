@@ -44,7 +44,7 @@ func common(dir string) badger.Options {
 
 // OpenSealed verifies a sealed directory and opens it for reading.
 func OpenSealed(opts badger.Options) (*badger.DB, error) {
-	if err := Verify(opts.Dir, false); err != nil {
+	if err := verifyQuickly(opts.Dir); err != nil {
 		return nil, err
 	}
 	return open(opts.WithReadOnly(true))

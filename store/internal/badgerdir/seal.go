@@ -1,6 +1,7 @@
 package badgerdir
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"hash/crc32"
@@ -77,7 +78,7 @@ func settle(path string) error {
 }
 
 func unseal(dir string) error {
-	if err := Verify(dir, false); err != nil {
+	if err := verifyQuickly(dir); err != nil {
 		return err
 	}
 	if err := os.Remove(filepath.Join(dir, sealName)); err != nil {
@@ -86,10 +87,14 @@ func unseal(dir string) error {
 	return atomicfile.SyncDir(dir)
 }
 
-// Verify compares the files of a sealed directory with its seal. Unless thorough,
-// it takes only the size of value logs: they are large, and each value in them
+// Verify compares every byte of a sealed directory's files with its seal.
+func Verify(ctx context.Context, dir string) error { return verify(ctx, dir, true) }
+
+// verifyQuickly takes only the size of value logs: they are large, and each value in them
 // has a checksum of its own.
-func Verify(dir string, thorough bool) error {
+func verifyQuickly(dir string) error { return verify(context.Background(), dir, false) }
+
+func verify(ctx context.Context, dir string, thorough bool) error {
 	files, err := readSeal(filepath.Join(dir, sealName))
 	if err != nil {
 		return missingIsCorrupt(err)
@@ -98,6 +103,8 @@ func Verify(dir string, thorough bool) error {
 		path, whole := filepath.Join(dir, want.Name), thorough || filepath.Ext(want.Name) != ".vlog"
 		got, err := measure(path, whole)
 		switch {
+		case ctx.Err() != nil: // A file takes only milliseconds.
+			return ctx.Err()
 		case err != nil:
 			return missingIsCorrupt(err)
 		case got.Size != want.Size:

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/cluedb/cluedb/store/internal/badgerdir"
 	"github.com/cluedb/cluedb/store/internal/fault"
@@ -33,7 +34,7 @@ type Catalog struct {
 	// The commit at which the catalogue was last seen while this process had it.
 	held atomic.Uint64
 
-	turn   chan struct{} // a mutex that can be given up on; guards the rest
+	turn   *semaphore.Weighted // a lock that can be given up on; guards the rest
 	lock   *fairLock
 	writer *writer
 	closed bool
@@ -42,7 +43,7 @@ type Catalog struct {
 // Open opens the catalogue of the store in dir, and makes the store if dir is
 // missing or empty.
 func Open(dir string, opts Options) (*Catalog, error) {
-	c := &Catalog{dir: dir, opts: opts, turn: make(chan struct{}, 1), lock: newFairLock(dir, opts.Wait)}
+	c := &Catalog{dir: dir, opts: opts, turn: semaphore.NewWeighted(1), lock: newFairLock(dir, opts.Wait)}
 	if err := c.checkFormat(); err != nil {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func InMemory() (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{opts: Options{Hold: true}, turn: make(chan struct{}, 1), writer: &writer{db: db}}, nil
+	return &Catalog{opts: Options{Hold: true}, turn: semaphore.NewWeighted(1), writer: &writer{db: db}}, nil
 }
 
 func (c *Catalog) badgerOptions() badger.Options {
@@ -72,13 +73,8 @@ func (c *Catalog) Unchanged(commit uint64) bool {
 }
 
 func (c *Catalog) enter(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
+	if err := c.turn.Acquire(ctx, 1); err != nil {
 		return err
-	}
-	select {
-	case c.turn <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 	if c.closed {
 		c.leave()
@@ -87,7 +83,7 @@ func (c *Catalog) enter(ctx context.Context) error {
 	return nil
 }
 
-func (c *Catalog) leave() { <-c.turn }
+func (c *Catalog) leave() { c.turn.Release(1) }
 
 // View runs read on the latest state. Calls of View and Update run one at a time.
 func (c *Catalog) View(ctx context.Context, read func(*Tx) error) error {

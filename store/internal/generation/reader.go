@@ -36,7 +36,7 @@ func (s Shelf) Read(ctx context.Context, id string, use func(*Reader) error) err
 }
 
 // Verify checks every byte of a generation's files.
-func (s Shelf) Verify(id string) error { return badgerdir.Verify(s.path(id), true) }
+func (s Shelf) Verify(ctx context.Context, id string) error { return badgerdir.Verify(ctx, s.path(id)) }
 
 // Open returns a blob and its size. Large reads from it run on all threads.
 func (r *Reader) Open(blob string) (io.Reader, int64, error) {
