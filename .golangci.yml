@@ -16,6 +16,9 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: _test\.go # A test's few short strings read better joined with +=.
+        text: stringsbuilder
 
 issues:
   max-issues-per-linter: 0

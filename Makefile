@@ -3,8 +3,8 @@
 export CGO_ENABLED ?= 0
 
 CACHE := $(CURDIR)/.cache
-GOLANGCI_VERSION := v2.15.0
-GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI_VERSION := 2.12.2
+GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 # Modules of their own keep the kernel generator's and the benchmark's dependencies out of the product.
 TOOL_MODULES := index/internal/simd/gen cmd/bench
 PYTHON_SOURCE := $(shell git ls-files '*.py' 2>/dev/null)
@@ -59,8 +59,10 @@ dist:
 clean:
 	rm -rf bin dist $(CACHE)
 
+# A package of the linter, where one can be had, spares the minutes that building it takes.
 $(GOLANGCI):
-	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	micromamba create --quiet --yes --prefix $(dir $(@D)) --channel conda-forge golangci-lint=$(GOLANGCI_VERSION) || \
+		GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
 
 $(CACHE)/lint/ready: .ci/requirements.txt
 $(CACHE)/peers/ready: cmd/bench/requirements.txt

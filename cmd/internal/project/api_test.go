@@ -15,6 +15,7 @@ import (
 
 // The record only grows: -update adds lines and never takes one away.
 func TestTheAPIIsAsRecorded(t *testing.T) {
+	skipIfShort(t)
 	path := filepath.Join(root, ".ci", "api.txt")
 	recorded := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(must(os.ReadFile(path))), "\r", "")), "\n")
 	exported := exportedAPI(t)

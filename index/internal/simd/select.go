@@ -31,12 +31,12 @@ func Above(places []uint32, values []float32, floor float32) []uint32 {
 }
 
 // Cutoff returns a number that at least n of the values reach, and seldom many more:
-// the nth highest of the peaks of every 64th value, or -Inf if n is over [Peaks]. The
-// values are a multiple of that.
+// the nth highest of the peaks of every 64th value, or -Inf if there are fewer peaks.
+// The values are a multiple of [Peaks], and n is positive.
 func Cutoff(values []float32, n int) float32 {
 	var peaks [Peaks]float32
-	switch _ = values[Peaks-1]; {
-	case n > Peaks:
+	switch {
+	case n > min(Peaks, len(values)):
 		return float32(math.Inf(-1))
 	case accelerated:
 		return cutoffFast(values, &peaks, int32(n))

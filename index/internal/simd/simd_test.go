@@ -155,6 +155,12 @@ func TestAboveAndCutoff(t *testing.T) {
 	}
 }
 
+func TestCutoffOfTooFewPeaks(t *testing.T) {
+	if a, b := Cutoff(nil, 1), Cutoff(make([]float32, 2*Peaks), Peaks+1); !math.IsInf(float64(max(a, b)), -1) {
+		t.Errorf("got %v and %v", a, b)
+	}
+}
+
 func TestStretchAndRound(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	for round := range 200 {
