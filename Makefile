@@ -9,7 +9,7 @@ GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TOOL_MODULES := index/internal/simd/gen cmd/bench
 PYTHON_SOURCE := $(shell git ls-files '*.py' 2>/dev/null)
 
-.PHONY: run build test lint bench eval fuzz starter dist clean
+.PHONY: run build test lint bench eval fuzz vulncheck starter dist clean
 
 run: build
 	@bin/cluedb --interactive 'CLUE FOR (drama, musical) AVOID (afternoon)'
@@ -48,6 +48,10 @@ FUZZTIME := 5m
 fuzz:
 	for package in $$(go list ./...); do for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
 		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package || exit; done; done
+
+# make vulncheck [VULNDB=file:///a/copy/of/the/database]
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 $(if $(VULNDB),-db $(VULNDB)) ./...
 
 starter: $(CACHE)/recipe/ready
 	cd store/starter && $(CACHE)/recipe/bin/python -m recipe
