@@ -1,20 +1,35 @@
 package index
 
-import "github.com/cluedb/cluedb/index/internal/simd"
+import (
+	"slices"
+
+	"github.com/cluedb/cluedb/index/internal/simd"
+)
 
 // approach fills the beam from the nearest cells, before a walk. It scans them until
-// the beam is full and at least this many nodes have passed the filter.
+// the beam is full and they have held this many nodes, or more under a filter.
 func (w *walker) approach(cellScores []float32, nodes int) {
 	cells := &w.graph.cells
-	for nodes > 0 || !w.beam.full() {
-		if w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, nodes); len(w.nearest) == 0 {
+	for scanned, wanted := 0, nodes; scanned < wanted || !w.beam.full(); wanted = w.widen(nodes) {
+		if w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, wanted-scanned); len(w.nearest) == 0 {
 			return
 		}
 		w.graph.rows.prefetchSpan(cells.span(w.nearest[0]))
 		for i, cell := range w.nearest {
-			nodes -= w.offerSpan(cells.span(cell), cells.span(w.nearest[min(i+1, len(w.nearest)-1)]))
+			w.offerSpan(cells.span(cell), cells.span(w.nearest[min(i+1, len(w.nearest)-1)]))
+			scanned += cells.span(cell).len()
 		}
 	}
+}
+
+// widen scales a number of nodes to scan. The beam reaches as far from the probe as a
+// wider one that also held the nodes which the filter barred, so it needs as many cells.
+func (w *walker) widen(nodes int) int {
+	if last := w.beam.last(); w.beam.full() {
+		w.barred = slices.DeleteFunc(w.barred, func(c candidate) bool { return c < last })
+	}
+	width := len(w.beam.list)
+	return min(nodes*(width+len(w.barred))/width, w.graph.rows.Len())
 }
 
 // takeNearestCells appends the cells of the highest scores to dst, in order, and strikes
@@ -46,31 +61,21 @@ func (w *walker) candidatesAbove(floor float32, scores []float32, first int) []c
 	return w.newcomers
 }
 
-// offerSpan offers the beam the nodes of s, and returns how many of them pass the
-// filter. It reads ahead into next.
-func (w *walker) offerSpan(s, next span) (passing int) {
+// offerSpan offers the beam the nodes of s. It reads ahead into next.
+func (w *walker) offerSpan(s, next span) {
 	r := w.graph.rows
 	w.spans, w.visited = append(w.spans, s), w.visited+s.len()
 	w.seen.addRange(s.from, s.to)
-	w.estimates, passing = resize(w.estimates, s.len()), s.len()
+	w.estimates = resize(w.estimates, s.len())
 	if next != s {
 		simd.Prefetch(r.scales[next.from:next.to])
 	}
 	simd.Scan(w.estimates, &w.probe.Query, r.codes[s.from*r.stride:], r.scales[s.from:], (next.from-s.to)*r.stride)
-	if w.filter.Only != nil {
-		for i, row := range r.rowAt[s.from:s.to] {
-			if !w.filter.Only.Has(int(row)) {
-				w.estimates[i] = struckOut
-				passing--
-			}
-		}
-	}
 	w.estimates = padded(w.estimates)
 	floor := w.beam.floor()
-	// Rows that are excepted could make a cutoff too high.
-	if !w.beam.full() && len(w.filter.Except) == 0 {
+	// Rows that fail a filter could make a cutoff too high.
+	if !w.beam.full() && w.filter.passesAll() {
 		floor = max(floor, w.beam.cutoff(w.estimates))
 	}
 	w.admit(w.candidatesAbove(floor, w.estimates, s.from))
-	return passing
 }

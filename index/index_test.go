@@ -278,6 +278,33 @@ func TestGraphRecallUnderFilters(t *testing.T) {
 	}
 }
 
+func TestGraphRecallWhenTheNearestRowsAreBarred(t *testing.T) {
+	rng, n := rand.New(rand.NewPCG(1, 1)), sized(12000, 4000)
+	vectors := generated(n, 8, func(int, int) float64 { return rng.NormFloat64() })
+	g := must(Build(t.Context(), rowsOf(t, vectors), nil))
+	for _, barred := range []int{100, n / 10, n - 3} {
+		found, wanted := 0, 0
+		for _, vector := range vectors[:10] {
+			all, near, far := everyHit(t, g.rows, vector), NewBitset(n), NewBitset(n)
+			for _, hit := range all[:barred] {
+				near.Add(hit.Row)
+			}
+			for _, hit := range all[barred:] {
+				far.Add(hit.Row)
+			}
+			for _, filter := range []Filter{{Except: near}, {Only: far}} {
+				got := must(g.Search(t.Context(), nil, Query{Vector: vector, Limit: 10, Filter: filter})).Hits
+				for _, hit := range all[barred:min(barred+10, n)] {
+					found, wanted = found+oneIf(slices.Contains(got, hit)), wanted+1
+				}
+			}
+		}
+		if 100*found < 95*wanted {
+			t.Errorf("without the nearest %d rows: found %d of the next %d", barred, found, wanted)
+		}
+	}
+}
+
 func TestGraphWithManyEqualRows(t *testing.T) {
 	vectors := clustered(5, sized(4000, 1500), 16)
 	for i := 0; i < len(vectors); i += 3 {

@@ -15,9 +15,10 @@ type walker struct {
 
 	beam    beam
 	seen    Bitset
-	trail   []uint32 // the nodes that links led to, in order
-	scored  int      // how many of them have been offered to the beam
-	spans   []span   // the cells that were scanned
+	trail   []uint32    // the nodes that links led to, in order
+	scored  int         // how many of them have been offered to the beam
+	spans   []span      // the cells that were scanned
+	barred  []candidate // near enough for the beam when offered, but failing the filter
 	visited int
 
 	cellScores, estimates []float32
@@ -37,7 +38,7 @@ func (w *walker) start(width int) {
 	if words := ceilDiv(w.graph.rows.Len(), 64); words > len(w.seen) {
 		w.seen = make(Bitset, words)
 	}
-	w.trail, w.scored, w.spans = w.trail[:0], 0, w.spans[:0]
+	w.trail, w.scored, w.spans, w.barred = w.trail[:0], 0, w.spans[:0], w.barred[:0]
 	w.beam.reset(width)
 }
 
@@ -69,9 +70,15 @@ func oneIf(condition bool) int {
 // admit offers the beam those of the newcomers that pass the filter.
 func (w *walker) admit(newcomers []candidate) {
 	if !w.filter.passesAll() {
-		newcomers = slices.DeleteFunc(newcomers, func(c candidate) bool {
-			return !w.filter.Passes(int(w.graph.rows.rowAt[c.node()]))
-		})
+		passing := newcomers[:0]
+		for _, c := range newcomers {
+			if w.filter.Passes(int(w.graph.rows.rowAt[c.node()])) {
+				passing = append(passing, c)
+			} else {
+				w.barred = append(w.barred, c)
+			}
+		}
+		newcomers = passing
 	}
 	w.beam.insert(newcomers)
 }
