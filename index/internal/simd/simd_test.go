@@ -102,6 +102,28 @@ func TestCodeKernelsEqualThePortablePath(t *testing.T) {
 	}
 }
 
+func TestTheWidestRowsDoNotOverflow(t *testing.T) {
+	const dims, rows = 16384, TileRows + 1
+	ids, scales := make([]uint32, rows), slices.Repeat([]float32{1}, rows)
+	for _, pair := range [][]int8{{64, 64}, {-64, -64}, {127, 1}, {-1, -127}} {
+		for _, code := range []int8{127, -127} {
+			q := &Query{Codes: slices.Repeat(pair, dims/2), Sum: (int32(pair[0]) + int32(pair[1])) * dims / 2, Mul: 1}
+			codes, want := slices.Repeat([]int8{code}, rows*dims), float32(q.Sum*int32(code))
+			var panel Panel
+			panel.Reset(Lanes, dims)
+			panel.Set(0, q)
+			scanned, gathered, swept := make([]float32, rows), make([]float32, rows), make([]float32, panel.Padded())
+			Scan(scanned, q, codes, scales, 0)
+			Gather(gathered, q.Codes, codes, scales, ids, 1, 0)
+			panel.Sweep(swept, codes, 1)
+			got := slices.Concat(scanned, gathered, swept[:1], panel.Cross(new(Scratch), codes, scales, ids, dims)[:1])
+			if slices.Min(got) != want || slices.Max(got) != want {
+				t.Errorf("%v by %d: got %v, want %v", pair, code, got, want)
+			}
+		}
+	}
+}
+
 func TestScanByHand(t *testing.T) {
 	query, row := make([]int8, Width), make([]int8, Width)
 	query[0], query[31], row[0], row[31] = -127, 3, 127, -5
