@@ -14,7 +14,8 @@ type CheckReport struct {
 	Info
 	// Pending is the number of logged writes that are not yet folded into the rows.
 	Pending int
-	// Reachable is the share of the graph's rows that a search can walk to.
+	// Reachable is the share of the graph's rows that its links lead to. Many equal rows
+	// make it low, which is no damage: a search also finds rows by their cells.
 	Reachable float64
 }
 
