@@ -16,7 +16,8 @@ type point struct {
 }
 
 func (r *run) graphs() error {
-	all := r.enterAll("cluedb", "hnswlib M=16", "hnswlib M=32", "faiss HNSW16", "faiss HNSW32",
+	all := r.enterAll("cluedb", "hnswlib M=16", "hnswlib M=16, quick build", "hnswlib M=32",
+		"faiss HNSW16", "faiss HNSW16, quick build", "faiss HNSW32",
 		"faiss IVF fast scan, IP, 2√n", "faiss IVF fast scan, IP, 4√n", "faiss IVF fast scan, L2, 2√n", "faiss IVF fast scan, L2, 4√n",
 		"coder/hnsw")
 	builds := r.buildGraphs(all)

@@ -14,6 +14,9 @@ from threadpoolctl import threadpool_limits
 
 TOP_K = 10
 TEAM_CARDS = 9
+# Values of efConstruction. The lower is faiss's default: it builds faster and searches more slowly.
+BUILD_EFFORT = 100
+QUICK_BUILD_EFFORT = 40
 Floats = NDArray[np.float32]
 
 
@@ -48,16 +51,17 @@ class Peer:
 
 
 class Hnswlib(Peer):
-    def __init__(self, folder: Path, links: int) -> None:
+    def __init__(self, folder: Path, links: int, build_effort: int = BUILD_EFFORT) -> None:
         import hnswlib
 
         super().__init__(folder)
         self.links = links
+        self.build_effort = build_effort
         self.index = hnswlib.Index("ip", self.dims)
 
     def build(self, vectors: Floats) -> None:
         self.index = type(self.index)("ip", self.dims)
-        self.index.init_index(len(vectors), M=self.links, ef_construction=100)
+        self.index.init_index(len(vectors), M=self.links, ef_construction=self.build_effort)
         self.index.add_items(vectors, num_threads=self.threads)
 
     def search(self, queries: Floats, effort: int) -> Any:
@@ -80,15 +84,28 @@ class Faiss(Peer):
 
     def build(self, vectors: Floats) -> None:
         self.index: Any = self.faiss.index_factory(self.dims, self.recipe, self.metric)
-        if hasattr(self.index, "hnsw"):
-            self.index.hnsw.efConstruction = 100
+        self.configure()
         self.index.train(vectors)
         self.index.add(vectors)
 
+    def configure(self) -> None:
+        """Sets what a recipe cannot say."""
+
     def search(self, queries: Floats, effort: int) -> Any:
-        if hasattr(self.index, "hnsw"):
-            self.index.hnsw.efSearch = effort
         return self.index.search(queries, TOP_K)[1]
+
+
+class FaissGraph(Faiss):
+    def __init__(self, folder: Path, links: int, build_effort: int = BUILD_EFFORT) -> None:
+        super().__init__(folder, f"HNSW{links},Flat")
+        self.build_effort = build_effort
+
+    def configure(self) -> None:
+        self.index.hnsw.efConstruction = self.build_effort
+
+    def search(self, queries: Floats, effort: int) -> Any:
+        self.index.hnsw.efSearch = effort
+        return super().search(queries, effort)
 
 
 class FaissFastScan(Faiss):
@@ -157,9 +174,11 @@ class Gensim(Peer):
 
 PEERS: dict[str, Callable[[Path], Peer]] = {
     "hnswlib M=16": lambda folder: Hnswlib(folder, 16),
+    "hnswlib M=16, quick build": lambda folder: Hnswlib(folder, 16, QUICK_BUILD_EFFORT),
     "hnswlib M=32": lambda folder: Hnswlib(folder, 32),
-    "faiss HNSW16": lambda folder: Faiss(folder, "HNSW16,Flat"),
-    "faiss HNSW32": lambda folder: Faiss(folder, "HNSW32,Flat"),
+    "faiss HNSW16": lambda folder: FaissGraph(folder, 16),
+    "faiss HNSW16, quick build": lambda folder: FaissGraph(folder, 16, QUICK_BUILD_EFFORT),
+    "faiss HNSW32": lambda folder: FaissGraph(folder, 32),
     "faiss IVF fast scan, IP, 2√n": lambda folder: FaissFastScan(folder, "INNER_PRODUCT", 2),
     "faiss IVF fast scan, IP, 4√n": lambda folder: FaissFastScan(folder, "INNER_PRODUCT", 4),
     "faiss IVF fast scan, L2, 2√n": lambda folder: FaissFastScan(folder, "L2", 2),
