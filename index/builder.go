@@ -51,7 +51,11 @@ func (b *Builder) Rows(ctx context.Context) (*Rows, error) {
 	}
 	rest := rows.vectors
 	for _, block := range b.blocks {
-		rest = rest[copy(rest, block.vectors):]
+		const grain = 1 << 19 // Fresh pages are slow to touch, so threads share the copying.
+		_ = inParallel(context.WithoutCancel(ctx), allThreads(), len(block.vectors), grain, func(_, from, to int) {
+			copy(rest[from:], block.vectors[from:to])
+		})
+		rest = rest[len(block.vectors):]
 		block.arena.Free()
 	}
 	b.rows, b.blocks = 0, nil

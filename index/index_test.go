@@ -196,7 +196,7 @@ func TestResultsAreTheSameEverywhere(t *testing.T) {
 	for _, v := range vectors[:50] {
 		fmt.Fprint(sum, must(g.Search(t.Context(), nil, Query{Vector: v, Limit: 10, Effort: 4})))
 	}
-	if got, want := sum.Sum32(), uint32(0x1cf98c2b); got != want {
+	if got, want := sum.Sum32(), uint32(0x39d2aace); got != want {
 		t.Errorf("got the checksum %#x, want %#x", got, want)
 	}
 }

@@ -55,8 +55,8 @@ func (b *build) linkBase(ctx context.Context, newcomers []uint32, progress func(
 	chosen, done := make([][]uint32, min(batchSize, len(newcomers))), 0
 	for batch := range slices.Chunk(newcomers, batchSize) {
 		err := inParallel(ctx, len(b.linkers), len(batch), 32, func(worker, from, to int) {
-			for i := from; i < to; i++ {
-				chosen[i] = append(chosen[i][:0], b.linkers[worker].chooseInBase(batch[i])...)
+			for i := from; i < to; i += simd.TileRows {
+				b.linkers[worker].chooseForTile(chosen[i:], batch[i:min(i+simd.TileRows, to)])
 			}
 		})
 		if err == nil {

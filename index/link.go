@@ -11,7 +11,7 @@ const (
 	// walk where it would end.
 	buildWidth = 32
 	// buildScan is how many nodes of the nearest cells a new node looks at.
-	buildScan = 1400
+	buildScan = 1200
 	// buildFollow is how many of the nearest of those it then follows the links of.
 	// Walking further found little more.
 	buildFollow = 12
@@ -30,16 +30,16 @@ type linker struct {
 	between    []float32
 }
 
-func (l *linker) aimAt(node uint32) {
+func (l *linker) setProbe(p *probe, node uint32) {
 	r := l.graph.rows
-	_ = l.probe.set(r.vector(int(r.rowAt[node])), r.dims) // The row is valid, and not zero.
+	_ = p.set(r.vector(int(r.rowAt[node])), r.dims) // The row is valid, and not zero.
 }
 
 // connectAbove gives a node its links in each of its upper layers that the graph
 // already has.
 func (l *linker) connectAbove(node uint32) {
 	g := l.graph
-	l.aimAt(node)
+	l.setProbe(&l.probe, node)
 	top := min(g.topLayer(node), g.topLayer(g.entry))
 	start := l.descend(top)
 	for layer := top; layer > 0; layer-- {
@@ -51,13 +51,20 @@ func (l *linker) connectAbove(node uint32) {
 	}
 }
 
-// chooseInBase returns the nodes that a node should be linked with in the base.
-func (l *linker) chooseInBase(node uint32) []uint32 {
+// chooseForTile sets chosen[i] to the nodes that nodes[i] should be linked with in the base.
+func (l *linker) chooseForTile(chosen [][]uint32, nodes []uint32) {
+	for i, node := range nodes {
+		l.setProbe(&l.tile.probes[i], node)
+	}
+	l.aimAtEach(len(nodes), &l.graph.cells, func(i int, cellScores []float32) {
+		chosen[i] = append(chosen[i][:0], l.chooseInBase(nodes[i], cellScores)...)
+	})
+}
+
+func (l *linker) chooseInBase(node uint32, cellScores []float32) []uint32 {
 	g := l.graph
-	l.aimAt(node)
 	l.start(buildWidth)
-	l.cellScores = g.cells.score(l.cellScores, &l.probe)
-	l.approach(l.cellScores, buildScan)
+	l.approach(cellScores, buildScan)
 	l.find(g.links(node, 0))
 	nearest := l.beam.candidates()
 	for _, c := range nearest[:min(buildFollow, len(nearest))] {

@@ -17,8 +17,8 @@ const (
 
 type search struct {
 	walker
-	best best
-	tile tile
+	best       best
+	cellScores []float32
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}

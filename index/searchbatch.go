@@ -19,42 +19,19 @@ func (g *Graph) SearchBatch(ctx context.Context, vectors [][]float32, q Query) (
 	err := inParallel(ctx, q.threads(), len(vectors), simd.TileRows, func(_, from, to int) {
 		s := searches.Get().(*search)
 		defer s.release()
-		probes := s.tile.probes[:to-from]
-		for i := range probes {
-			if err := probes[i].set(vectors[from+i], g.rows.dims); err != nil {
+		for i, v := range vectors[from:to] {
+			if err := s.tile.probes[i].set(v, g.rows.dims); err != nil {
 				faults[from/simd.TileRows] = inQuery(from+i, err)
 				return
 			}
 		}
-		scores, stride := s.tile.score(len(probes), &g.cells.panel), g.cells.panel.Stride()
-		room := make([]Hit, len(probes)*q.Limit)
-		for i := range probes {
-			s.probe, probes[i] = probes[i], s.probe
-			hits[from+i] = s.run(g, room[i*q.Limit:][:0:q.Limit], q, scores[i*stride:][:stride])
-		}
+		room := make([]Hit, (to-from)*q.Limit)
+		s.aimAtEach(to-from, &g.cells, func(i int, cellScores []float32) {
+			hits[from+i] = s.run(g, room[i*q.Limit:][:0:q.Limit], q, cellScores)
+		})
 	})
 	if err = cmp.Or(err, cmp.Or(faults...)); err != nil {
 		return nil, err
 	}
 	return hits, nil
-}
-
-// A tile holds as many probes as a panel scores at once.
-type tile struct {
-	probes  [simd.TileRows]probe
-	codes   []int8
-	scratch simd.Scratch
-}
-
-// score returns the panel's scores for each of the first n probes.
-func (t *tile) score(n int, panel *simd.Panel) []float32 {
-	var (
-		scales [simd.TileRows]float32
-		ids    [simd.TileRows]uint32
-	)
-	t.codes = t.codes[:0]
-	for i, p := range t.probes[:n] {
-		t.codes, scales[i], ids[i] = append(t.codes, p.Codes...), p.Mul, uint32(i)
-	}
-	return panel.Cross(&t.scratch, t.codes, scales[:], ids[:n], len(t.codes)/n)
 }

@@ -11,6 +11,7 @@ import (
 type walker struct {
 	graph  *Graph
 	probe  probe
+	tile   tile
 	filter Filter
 
 	beam    beam
@@ -21,10 +22,10 @@ type walker struct {
 	barred  []candidate // near enough for the beam when offered, but failing the filter
 	visited int
 
-	cellScores, estimates []float32
-	cellRanking           beam
-	nearest, places       []uint32
-	newcomers             []candidate
+	estimates       []float32
+	cellRanking     beam
+	nearest, places []uint32
+	newcomers       []candidate
 }
 
 // start forgets the last walk. That marked few nodes, so it unmarks just those.

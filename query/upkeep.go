@@ -18,7 +18,7 @@ var checkStatement = statement{
 		about:    "It reads everything from disk again. Damage fails the statement, with what to do about it.",
 		examples: []string{"CHECK"},
 		fields: "Rows: `name`, `status` (`ok`), `words`, `pending` (writes not yet compacted), " +
-			"`reachable` (the share of the graph that a search can walk to; null without an index).",
+			"`reachable` (the share of the graph that its links lead to; null without an index).",
 	},
 }
 
