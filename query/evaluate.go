@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/cluedb/cluedb/query/internal/measure"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/query/internal/textfile"
-	"github.com/cluedb/cluedb/solve/measure"
 	"github.com/cluedb/cluedb/store"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cluedb/cluedb/query/internal/measure"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/query/internal/textfile"
-	"github.com/cluedb/cluedb/solve/measure"
 )
 
 // This file reads the files that EVALUATE scores a model on.

@@ -2,8 +2,8 @@ package query
 
 import (
 	"github.com/cluedb/cluedb/query/internal/expr"
+	"github.com/cluedb/cluedb/query/internal/measure"
 	"github.com/cluedb/cluedb/query/internal/syntax"
-	"github.com/cluedb/cluedb/solve/measure"
 	"github.com/cluedb/cluedb/store"
 )
 

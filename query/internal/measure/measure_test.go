@@ -8,12 +8,31 @@ import (
 	"testing"
 
 	"github.com/cluedb/cluedb/solve"
-	"github.com/cluedb/cluedb/solve/internal/solvetest"
 	"github.com/cluedb/cluedb/store"
 )
 
+func spaceOf(t *testing.T, words []string, vectors [][]float32) *solve.Space {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	st, err := store.Open(store.Memory, store.Options{})
+	check(err)
+	t.Cleanup(func() { check(st.Close()) })
+	model, err := st.Create(t.Context(), "test", len(vectors[0]))
+	check(err)
+	for i, word := range words {
+		check(model.Put(t.Context(), word, vectors[i]))
+	}
+	snapshot, err := model.Snapshot(t.Context())
+	check(err)
+	return solve.NewSpace(snapshot)
+}
+
 func toy(t *testing.T) *solve.Space {
-	return solvetest.Space(t,
+	return spaceOf(t,
 		[]string{"man", "King", "woman", "king", "zero", "old_tree", "queen"},
 		[][]float32{{0, 1, 0}, {3, 4, 0}, {0, 0, 1}, {3, 0, 4}, {0, 0, 0}, {0, -1, 0}, {4, 0, 3}})
 }
@@ -78,7 +97,7 @@ func TestQueriesFollowTheSeed(t *testing.T) {
 	if q := Queries(m, 20, 1); len(q) != 20 || !reflect.DeepEqual(q, Queries(m, 20, 1)) || reflect.DeepEqual(q, Queries(m, 20, 2)) {
 		t.Errorf("got %v", q)
 	}
-	if q := Queries(solvetest.Space(t, []string{"zero"}, [][]float32{{0}}), 5, 1); q != nil {
+	if q := Queries(spaceOf(t, []string{"zero"}, [][]float32{{0}}), 5, 1); q != nil {
 		t.Errorf("zero vectors gave %v", q)
 	}
 }
