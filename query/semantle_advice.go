@@ -177,9 +177,9 @@ func (c *call) warnOfUnknownGuesses(words []string) {
 func (c *call) warnOfSuspects(suspects []semantle.Suspect) []string {
 	words := []string{}
 	for _, s := range suspects {
-		words = append(words, s.Word)
+		words = append(words, s.Result.Word)
 		c.warn("the score %v of %.60q does not fit the others, which point to about %.0f, and is left out; if it is mistyped, SCORE corrects it",
-			s.Score, s.Word, s.Expected)
+			s.Result.Score, s.Result.Word, s.Expected)
 	}
 	return words
 }

@@ -147,7 +147,7 @@ func firstOf(words []Suggestion, limit int) []Suggestion {
 
 // A Suspect is a result that does not fit the others.
 type Suspect struct {
-	Result
+	Result Result
 	// Expected is the score that would fit.
 	Expected float64
 }
