@@ -73,11 +73,16 @@ func (s *shell) readEntry(lines prompt.Reader, history []string) (string, error)
 		return line.Text, err
 	}
 	continuation := fmt.Sprintf("%*s", display.Width(request.Prompt), "...> ")
-	for {
+	for awaited := false; ; {
 		line, err := lines.ReadLine(ctx, request)
 		if err != nil {
 			return "", err
 		}
+		// What is pasted for a waiting PASTE is all its data, though a page has blank lines.
+		if awaited && line.More && strings.TrimSpace(line.Text) == "" {
+			continue
+		}
+		awaited = awaited || !line.More
 		entry.WriteString(line.Text + "\n")
 		if !line.More && !query.Incomplete(entry.String()) {
 			return strings.TrimSuffix(entry.String(), "\n"), nil

@@ -17,6 +17,12 @@ func TestSemantlePasteAtThePrompt(t *testing.T) {
 	s.press(pasted(table), ready, "...> ")
 	s.press("\r", answer, `"guesses":2`, ready, "tiny> ")
 	s.press(pasted("SEMANTLE PASTE\r"+table+"\r"), answer, ready, "tiny> ")
+	// A page has blank lines above its table, and under the latest guess.
+	page := "Game 12\r\rGuess\r\r" + strings.Replace(table, "   \r", "\r\r", 1)
+	s.press("SEMANTLE PASTE\r", ready, "...> ")
+	s.press(pasted(page+"\r"), answer, `"guesses":2`, ready, "tiny> ")
+	// In a pasted script, a blank line still ends the table.
+	s.press(pasted("SEMANTLE PASTE\r"+table+"\rSHOW GUESSES\r"), answer, `{"rows":[{"guess":`, ready, "tiny> ")
 	// A terminal sends each half of a CRLF as Enter.
 	doubled := strings.ReplaceAll("SEMANTLE PASTE\r"+table+"\r", "\r", "\r\r")
 	s.press(pasted(doubled), answer, `"guesses":2`, ready, "tiny> ")
@@ -27,6 +33,8 @@ func TestSemantlePasteAtThePrompt(t *testing.T) {
 	s = inTerminal(t, dumb, window)
 	s.expect("tiny> ")
 	s.press(doubled, answer, `"guesses":2`, "tiny> ")
+	s.press("SEMANTLE PASTE\r", "...> ")
+	s.press(page+"\r", answer, `"guesses":2`, "tiny> ")
 	s.leave()
 
 	s = h.prompt()
