@@ -180,3 +180,15 @@ func TestComputerWithNoClue(t *testing.T) {
 		t.Errorf("got %s", r.Message)
 	}
 }
+
+func TestSlashCommandsOutliveTheGame(t *testing.T) {
+	s := toySession(t)
+	for line, want := range map[string]string{
+		"/Board": "SHOW BOARD", " /guesses ": "SHOW GUESSES", "/undo": "undo", "/quit": "quit", "/NEAR cat": "NEAR cat",
+		"/* a comment */ HELP": "/* a comment */ HELP",
+	} {
+		if got := s.Move(t.Context(), line); got != want {
+			t.Errorf("%q stands for %q, want %q", line, got, want)
+		}
+	}
+}

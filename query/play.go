@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"strings"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
@@ -21,6 +23,13 @@ type play interface {
 
 const leavePlay = "/quit"
 
+// A player goes on typing commands when the game has ended: the move to undo is often
+// the last. afterPlay holds those that are no statement as they stand.
+var (
+	slashCommand = regexp.MustCompile(`^/\pL`)
+	afterPlay    = map[string]string{"/board": "SHOW BOARD", "/guesses": "SHOW GUESSES"}
+)
+
 // Playing returns what to ask of a person in a game that PLAY began, or nothing
 // if none goes on.
 func (s *Session) Playing(ctx context.Context) string {
@@ -36,11 +45,11 @@ func (s *Session) Playing(ctx context.Context) string {
 
 // Move returns the statements that a typed line stands for. While
 // [Session.Playing], "/quit" leaves the game for later, and any statement may follow
-// a "/". At other times a line stands for itself, and "/undo" for UNDO.
+// a "/". At other times a line stands for itself, without such a "/".
 func (s *Session) Move(ctx context.Context, line string) string {
 	move := strings.TrimFunc(line, syntax.IsSpace)
-	if s.play == nil && strings.EqualFold(move, "/undo") {
-		return "UNDO" // The move to regret is often the one that ended the game.
+	if s.play == nil && slashCommand.MatchString(move) {
+		return cmp.Or(afterPlay[strings.ToLower(move)], move[1:])
 	}
 	if s.play == nil || move == "" {
 		return line

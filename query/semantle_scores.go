@@ -41,16 +41,23 @@ func parseScore(p *syntax.Parser) (s typedScore) {
 	return s
 }
 
-// mark = "RANK" count [ "/" "1000" ] | count "/" "1000" | "COLD" | "(" "COLD" ")"
+// mark = "RANK" count [ "/" "1000" ] | count "/" "1000" | "COLD" | "(" ( "COLD" | "TEPID" ) ")" | "FOUND" [ "!" ]
 func parseMark(p *syntax.Parser) (rank int, cold bool) {
-	switch {
-	case p.Accept("RANK") || p.Peek().IsNumber() && p.PeekSecond().Is("/"):
+	switch next, second := p.Peek(), p.PeekSecond(); {
+	case p.StartsLine() && (next.Is("COLD") || next.Is("FOUND")) && (second.IsNumber() || second.Is("-")):
+		return 0, false // It is a list's next guess.
+	case next.Is("FOUND"):
+		if p.Next(); p.Peek().Is("!") {
+			p.Next()
+		}
+		return 0, false
+	case p.Accept("RANK") || next.IsNumber() && second.Is("/"):
 		if rank = p.Int("RANK", 1, semantle.TopRank); p.Peek().Is("/") {
 			p.Next()
 			p.Require(strconv.Itoa(semantle.TopRank))
 		}
 		return rank, false
-	case p.Peek().Is("(") && p.PeekSecond().Is("COLD"):
+	case next.Is("(") && (second.Is("COLD") || second.Is("TEPID")):
 		p.Next()
 		p.Next()
 		p.Require(")")

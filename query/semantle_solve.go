@@ -46,7 +46,7 @@ var scoreStatement = statement{
 	help: help{
 		summary: "Tell the score that Semantle gave a guess, and get the next.",
 		syntax:  "SCORE word score [RANK n | COLD] [LIMIT 5]",
-		about: "The guess need not be one that was suggested. The page's `972/1000` or `(cold)` may follow as it stands. " +
+		about: "The guess need not be one that was suggested. The page's `972/1000`, `(cold)`, `(tepid)` or `FOUND!` may follow as it stands. " +
 			"A second score for a word corrects the first, and 100 ends the game.",
 		examples: []string{"SCORE dog 12.31 COLD", "SCORE win 40.28 RANK 972", "SCORE ice cream -1.5 LIMIT 1"},
 		fields:   "As for `SEMANTLE`.",

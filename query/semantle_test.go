@@ -117,3 +117,14 @@ func TestTheSecretNeverShows(t *testing.T) {
 		t.Errorf("%v", result.Summary)
 	}
 }
+
+func TestScoresTakeThePagesMarks(t *testing.T) {
+	s := toySession(t)
+	r := exec(t, s, "SEMANTLE (cat 12.5\ncold -3\nfound 4 (tepid)\ndog 7\nCOLD); SCORE king 100 FOUND!; SHOW GUESSES")
+	if got, want := column(r, "word"), []string{"king", "cat", "dog", "found", "cold"}; !slices.Equal(got, want) {
+		t.Errorf("the guesses are %v, want %v", got, want)
+	}
+	if got := column(r, "closeness"); got[0] != "found" || got[2] != "cold" || got[3] != "cold" || got[4] == "cold" {
+		t.Errorf("their marks are %v", got)
+	}
+}
