@@ -69,8 +69,9 @@ func optionalModel(p *syntax.Parser) syntax.Word {
 	return syntax.Word{}
 }
 
-// parseChoice parses one of some names, bare or quoted, in any case.
-func parseChoice(p *syntax.Parser, what string, names []string) string {
+// parseChoice parses one of some names, bare or quoted, in any case. Its error also
+// lists the others: what the caller would have taken in their place.
+func parseChoice(p *syntax.Parser, what string, names []string, others ...string) string {
 	token := p.Peek()
 	switch i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, token.Text) }); {
 	case i >= 0:
@@ -79,7 +80,7 @@ func parseChoice(p *syntax.Parser, what string, names []string) string {
 	case token.Kind != syntax.Bare && token.Kind != syntax.Quoted:
 		p.RequireOne(names...)
 	default:
-		p.FailAt(token.Span, "%s is %s, not %.60q", what, syntax.Either(names), token.Text)
+		p.FailAt(token.Span, "%s is %s, not %.60q", what, syntax.Either(slices.Concat(names, others)), token.Text)
 		p.Err().Suggestions = suggest.Among(token.Text, names)
 	}
 	return names[0]

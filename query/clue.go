@@ -63,6 +63,9 @@ func parseClue(p *syntax.Parser) action {
 		boundClause(p, "THRESHOLD", 1, &q.threshold), boundClause(p, "MARGIN", 2, &q.margin),
 		listClause(p, "EXCLUDE", &q.exclude), whereClause(p, &q.where), strategyClause(p, "USING", &q.strategy),
 		countClause(p, "LIMIT", 0, &q.limit), flagClause("EXACT", &q.exact))...)
+	if next := p.Peek(); next.IsNumber() {
+		p.FailAt(next.Span, "the number of cards follows N, as in: CLUE N 2")
+	}
 	return q.run
 }
 

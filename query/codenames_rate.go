@@ -32,7 +32,7 @@ func (c *call) rate(b *board, by codenames.Side, word syntax.Word, n int) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	if danger := dangerOf(b.view, req.Cards, clue); danger != "" {
+	if danger := dangerOf(b.view, req.Cards, by, clue); danger != "" {
 		c.warn("%s is dangerous: %s", saidAs(word.Text, n), danger)
 	} else if len(clue.Targets) > 0 && clue.Chance < longShot {
 		c.warn("%s is a long shot", saidAs(word.Text, n))
@@ -40,14 +40,19 @@ func (c *call) rate(b *board, by codenames.Side, word syntax.Word, n int) (*Resu
 	return clueTable(req.Cards, []codenames.Clue{clue}, true), nil
 }
 
-// dangerOf names the worst card that a guesser may well prefer to a target.
-func dangerOf(v *view, cards []codenames.Card, clue codenames.Clue) string {
+// dangerOf names the worst card that a guesser may well prefer to a target. The cards'
+// sides are as the team that gives the clue sees them, but it names them as the board does.
+func dangerOf(v *view, cards []codenames.Card, by codenames.Side, clue codenames.Clue) string {
 	if len(clue.Targets) == 0 || clue.Danger < 0 {
 		return ""
 	}
 	weakest := clue.Targets[len(clue.Targets)-1]
 	compare := func(card int, how string) string {
-		return fmt.Sprintf("%s (%s, %s) is %s %s (%s)", cards[card].Typed, cards[card].Side, hundredths(clue.Similarities[card]),
+		side := cards[card].Side
+		if by == codenames.Opponent {
+			side = side.Other()
+		}
+		return fmt.Sprintf("%s (%s, %s) is %s %s (%s)", cards[card].Typed, side, hundredths(clue.Similarities[card]),
 			how, cards[weakest].Typed, hundredths(clue.Weakest()))
 	}
 	// The assassin costs the game, so it counts even when it is somewhat farther.

@@ -42,7 +42,9 @@ func parseHint(p *syntax.Parser) action {
 		case saved.Playing && terms == gameTerms{} && (g == nil || !saved.Played.over()):
 			return hintInPlay(c)
 		case g == nil:
-			return nil, errNoSemantle()
+			e := errNoSemantle()
+			e.Message += "; in Codenames, CLUE and GUESS give advice"
+			return nil, e
 		}
 		changed := terms.apply(g) || source.given
 		a, err := c.adviser(g, terms.where)

@@ -53,7 +53,7 @@ func defineNamedNumber(name, about string, within bounds[float64], names ...stri
 			return p.Float(name, within.least, within.most)
 		}
 		p.Expect("a number")
-		return parseChoice(p, name, names)
+		return parseChoice(p, name, names, "a number from "+within.String())
 	}
 	return setting[any]{definition{name, about, strings.Join(names, ", ") + ", or " + within.String(), names[0], parse}}
 }

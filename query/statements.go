@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
@@ -90,24 +89,12 @@ func errTooLong() *Error {
 	return pastLimit("a statement has at most %d MiB; IMPORT takes vectors in bulk", maxStatementBytes>>20)
 }
 
-// foreignVerbs maps what people know from other databases to what does that here.
-var foreignVerbs = map[string]string{
-	"DESCRIBE": "SHOW MODELS", "DESC": "SHOW MODELS", "LIST": "SHOW MODELS", ".TABLES": "SHOW MODELS", ".SCHEMA": "HELP EXPRESSIONS",
-	"NEAREST": "NEAR", "SEARCH": "NEAR", "FIND": "NEAR", "UPDATE": "INSERT", "PUT": "INSERT", "VACUUM": "COMPACT",
-	"LOAD": "IMPORT", "COPY": "IMPORT", ".IMPORT": "IMPORT", ".MODE": "SET format", "PRAGMA": "SET",
-}
-
 // whole = statement { ";" }
 func parseWhole(p *syntax.Parser) action {
-	first := p.Peek()
 	i := p.AcceptOne(verbs...)
 	if i < 0 {
-		if p.Err() == nil && first.Kind != syntax.End {
-			p.FailAt(first.Span, "%.60q does not start a statement; HELP lists them", first.Text)
-			p.Err().Suggestions = suggest.Keywords(first.Text, verbs)
-			if ours, ok := foreignVerbs[strings.ToUpper(first.Text)]; ok {
-				p.Err().Suggestions = []string{ours}
-			}
+		if p.Err() == nil && p.Peek().Kind != syntax.End {
+			failAtStart(p)
 		}
 		p.Expect("a statement")
 		p.Unexpected()
