@@ -34,6 +34,8 @@ func failAtStart(p *syntax.Parser) {
 	switch ours, foreign := foreignVerbs[strings.ToUpper(first.Text)]; {
 	case foreign:
 		p.Err().Suggestions = []string{ours}
+	case first.IsNumber() && second.Kind == syntax.Bare:
+		p.Err().Message += ". If this is a row of scores, they follow SEMANTLE PASTE, which a blank line ends"
 	case first.Kind == syntax.Bare && second.Kind != syntax.End && !second.Is(";") && isClause(first.Text):
 		p.Err().Message = fmt.Sprintf("%q can only continue a statement; ';' ends one, and so does Enter at the prompt "+
 			"once it is complete, so give it whole, or break the line inside parentheses", first.Text)
