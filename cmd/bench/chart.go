@@ -47,5 +47,5 @@ func (r *run) drawCurves(all contenders, curves map[*contender][]point) error {
 	p.X.Max, p.Y.Min, p.Y.Max = 1, 0, roomForLegend*p.Y.Max
 	file := "recall-" + r.data.Name + ".png"
 	r.report.say("![Queries a second against recall on %s](images/%s)", r.data.Name, file)
-	return p.Save(18*vg.Centimeter, 11*vg.Centimeter, filepath.Join(r.report.docs, "images", file))
+	return p.Save(20*vg.Centimeter, 14*vg.Centimeter, filepath.Join(r.report.docs, "images", file))
 }
