@@ -20,7 +20,12 @@ func (r *run) drawCurves(all contenders, curves map[*contender][]point) error {
 	p := plot.New()
 	p.Title.Text = fmt.Sprintf("%s, %s × %d: top 10 on one thread", r.data.Name, humanize.Comma(int64(len(r.data.Words))), r.data.Dimensions)
 	p.X.Label.Text, p.Y.Label.Text = "recall", "queries a second"
-	p.Legend.Top = true
+	p.Legend.Top, p.Legend.TextStyle.Font.Size, p.Legend.Padding = true, 9, 2
+	var ticks plot.ConstantTicks
+	for _, recall := range []float64{leastRecall, 0.85, 0.9, 0.95, 0.99} {
+		ticks = append(ticks, plot.Tick{Value: recall, Label: fmt.Sprint(recall)})
+	}
+	p.X.Tick.Marker = ticks
 	p.Add(plotter.NewGrid())
 	for i, c := range all {
 		var points plotter.XYs
@@ -44,7 +49,7 @@ func (r *run) drawCurves(all contenders, curves map[*contender][]point) error {
 		p.Legend.Add(c.name, line, marks)
 	}
 	const roomForLegend = 1.5
-	p.X.Max, p.Y.Min, p.Y.Max = 1, 0, roomForLegend*p.Y.Max
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = leastRecall, 1, 0, roomForLegend*p.Y.Max
 	file := "recall-" + r.data.Name + ".png"
 	r.report.say("![Queries a second against recall on %s](images/%s)", r.data.Name, file)
 	return p.Save(20*vg.Centimeter, 14*vg.Centimeter, filepath.Join(r.report.docs, "images", file))

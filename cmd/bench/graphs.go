@@ -76,9 +76,9 @@ func (r *run) graphs() error {
 
 // buildGraphs has the quick builders build again, to show their spread.
 func (r *run) buildGraphs(all contenders) []sample {
-	const rounds, patience = 3, 8.0
+	const patience = 8.0
 	spent := map[*contender]float64{}
-	return interleave(all, rounds, func(c *contender, _ int) (float64, bool) {
+	return interleave(all, r.rounds, func(c *contender, _ int) (float64, bool) {
 		if spent[c] > patience {
 			return 0, false
 		}
