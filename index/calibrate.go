@@ -3,6 +3,7 @@ package index
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 )
 
 // After this many doublings the default effort is past maxWidth, so a search scans.
@@ -15,7 +16,11 @@ func (g *Graph) calibrate(ctx context.Context, rng *rand.Rand) error {
 	// A limit near the effort leaves the beam least to spare.
 	const limit, wantedPercent = 20, 96
 	trials := g.trials(rng)
-	truths, err := g.rows.ScanBatch(ctx, trials, Query{Limit: limit})
+	truths := make([][]Hit, len(trials))
+	err := g.rows.ScanBatch(ctx, trials, Query{Limit: limit}, func(i int, hits []Hit) error {
+		truths[i] = slices.Clone(hits)
+		return nil
+	})
 	if err != nil {
 		return err
 	}

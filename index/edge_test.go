@@ -57,7 +57,7 @@ func TestAwkwardRowsAreScannedExactly(t *testing.T) {
 			queries := slices.DeleteFunc(vectors[:11], func(v []float32) bool { return norm(v) == 0 })
 			limits, batches := []int{1, 7, math.MaxInt}, map[int][][]Hit{}
 			for _, limit := range limits {
-				batches[limit] = must(g.rows.ScanBatch(t.Context(), queries, Query{Limit: limit}))
+				batches[limit] = must(collect(t, g.rows.ScanBatch, queries, Query{Limit: limit}))
 			}
 			for i, query := range queries {
 				all := everyHit(t, g.rows, query)

@@ -61,6 +61,14 @@ func rowsOf(t testing.TB, vectors [][]float32) *Rows {
 	return must(b.Rows(t.Context()))
 }
 
+func collect(t *testing.T, batch func(context.Context, [][]float32, Query, Deliver) error, vectors [][]float32, q Query) ([][]Hit, error) {
+	all := make([][]Hit, len(vectors))
+	return all, batch(t.Context(), vectors, q, func(i int, hits []Hit) error {
+		all[i] = slices.Clone(hits)
+		return nil
+	})
+}
+
 func trueCosine(a, b []float32) float64 {
 	return wideDot(a, b) / math.Sqrt(wideDot(a, a)) / math.Sqrt(wideDot(b, b))
 }
@@ -147,7 +155,7 @@ func TestScanBatchEqualsScan(t *testing.T) {
 	for _, filter := range []Filter{{}, randomFilter(rng, rows.Len(), 0.6), randomFilter(rng, rows.Len(), 0.001)} {
 		for _, count := range []int{1, 9, 150} {
 			limit := 1 + rng.IntN(20)
-			for i, got := range must(rows.ScanBatch(t.Context(), vectors[:count], Query{Limit: limit, Filter: filter})) {
+			for i, got := range must(collect(t, rows.ScanBatch, vectors[:count], Query{Limit: limit, Filter: filter})) {
 				want := must(rows.Scan(t.Context(), nil, Query{Vector: vectors[i], Limit: limit, Filter: filter})).Hits
 				if !slices.Equal(got, want) {
 					t.Fatalf("query %d of %d: got %v, want %v", i, count, got, want)
@@ -155,7 +163,7 @@ func TestScanBatchEqualsScan(t *testing.T) {
 			}
 		}
 	}
-	if _, err := rows.ScanBatch(t.Context(), vectors[n-1:n+1], Query{Limit: 1}); !errors.Is(err, ErrZeroVector) {
+	if _, err := collect(t, rows.ScanBatch, vectors[n-1:n+1], Query{Limit: 1}); !errors.Is(err, ErrZeroVector) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -167,7 +175,7 @@ func TestSearchBatchEqualsSearch(t *testing.T) {
 	for _, filter := range []Filter{{}, {Except: randomFilter(rng, n, 0.9).Only}, randomFilter(rng, n, 0.01)} {
 		for _, effort := range []int{0, 3, 100, maxWidth + 1} {
 			q := Query{Limit: 1 + rng.IntN(20), Effort: effort, Filter: filter, Threads: rng.IntN(3)}
-			for i, got := range must(g.SearchBatch(t.Context(), queries, q)) {
+			for i, got := range must(collect(t, g.SearchBatch, queries, q)) {
 				q.Vector = queries[i]
 				if want := must(g.Search(t.Context(), nil, q)).Hits; !slices.Equal(got, want) {
 					t.Fatalf("query %d at effort %d: got %v, want %v", i, effort, got, want)
@@ -175,8 +183,14 @@ func TestSearchBatchEqualsSearch(t *testing.T) {
 			}
 		}
 	}
+	refusal := errors.New("enough")
+	for _, effort := range []int{0, maxWidth + 1} {
+		if err := g.SearchBatch(t.Context(), queries, Query{Limit: 1, Effort: effort}, func(int, []Hit) error { return refusal }); !errors.Is(err, refusal) {
+			t.Errorf("effort %d: got %v", effort, err)
+		}
+	}
 	clear(queries[10])
-	if _, err := g.SearchBatch(t.Context(), queries, Query{Limit: 1}); !errors.Is(err, ErrZeroVector) || !strings.HasPrefix(err.Error(), "query 11:") {
+	if _, err := collect(t, g.SearchBatch, queries, Query{Limit: 1}); !errors.Is(err, ErrZeroVector) || !strings.HasPrefix(err.Error(), "query 11:") {
 		t.Errorf("got %v", err)
 	}
 }

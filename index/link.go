@@ -56,9 +56,9 @@ func (l *linker) chooseForTile(chosen [][]uint32, nodes []uint32) {
 	for i, node := range nodes {
 		l.setProbe(&l.tile.probes[i], node)
 	}
-	l.aimAtEach(len(nodes), &l.graph.cells, func(i int, cellScores []float32) {
+	for i, cellScores := range l.aimAtEach(len(nodes), &l.graph.cells) {
 		chosen[i] = append(chosen[i][:0], l.chooseInBase(nodes[i], cellScores)...)
-	})
+	}
 }
 
 func (l *linker) chooseInBase(node uint32, cellScores []float32) []uint32 {

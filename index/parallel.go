@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -29,4 +30,16 @@ func inParallel(ctx context.Context, workers, n, grain int, do func(worker, from
 	work(0)
 	others.Wait()
 	return ctx.Err()
+}
+
+// inGroups is inParallel for work that can fail. The first error stops the rest.
+func inGroups(ctx context.Context, workers, n, grain int, do func(ctx context.Context, from, to int) error) error {
+	inner, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	_ = inParallel(inner, workers, n, max(grain, 1), func(_, from, to int) {
+		if err := do(inner, from, to); err != nil {
+			stop(err)
+		}
+	})
+	return cmp.Or(ctx.Err(), context.Cause(inner))
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -27,6 +28,16 @@ func (p *probe) set(v []float32, dims int) error {
 	// Rounding can add one to a pair.
 	step := simd.Stretch(unit, 1/length) / (simd.PairLimit - 1)
 	p.Query, p.unit = simd.Query{Codes: codes, Sum: simd.Round(codes, unit, 1/step), Mul: step}, unit[:dims]
+	return nil
+}
+
+// setProbes sets the probes to the vectors of a batch, starting at first.
+func setProbes(probes []probe, vectors [][]float32, first, dims int) error {
+	for i := range probes {
+		if err := probes[i].set(vectors[first+i], dims); err != nil {
+			return fmt.Errorf("query %d: %w", first+i+1, err)
+		}
+	}
 	return nil
 }
 

@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -21,8 +20,10 @@ type Query struct {
 
 func (q Query) threads() int { return max(1, cmp.Or(q.Threads, allThreads())) }
 
-// inQuery says which of a batch's queries is at fault.
-func inQuery(i int, err error) error { return fmt.Errorf("query %d: %w", i+1, err) }
+// Deliver takes the hits for vector i of a batch, and must not keep the slice. It is called
+// from several goroutines at once, in no order, and not at all if the limit is zero. An error
+// ends the batch.
+type Deliver func(i int, hits []Hit) error
 
 // A Hit is a row and its cosine to the query.
 type Hit struct {

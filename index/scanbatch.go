@@ -9,28 +9,30 @@ import (
 
 // ScanBatch is [Rows.Scan] for q with each of the vectors in place of its own. It reads
 // each row once for dozens of them, which is several times faster.
-func (r *Rows) ScanBatch(ctx context.Context, vectors [][]float32, q Query) ([][]Hit, error) {
+func (r *Rows) ScanBatch(ctx context.Context, vectors [][]float32, q Query, deliver Deliver) error {
 	defer runtime.KeepAlive(r)
-	probes, hits := make([]probe, len(vectors)), make([][]Hit, len(vectors))
-	for i, v := range vectors {
-		if err := probes[i].set(v, r.dims); err != nil {
-			return nil, inQuery(i, err)
-		}
-	}
-	if q.Limit <= 0 || len(vectors) == 0 {
-		return hits, nil
-	}
 	// A group's queries should stay in the first-level cache, and each thread get as many.
 	const mostInGroup = 64
 	threads := q.threads()
-	group := ceilDiv(len(vectors), threads*ceilDiv(len(vectors), threads*mostInGroup))
-	err := inParallel(ctx, threads, len(vectors), ceilDiv(group, simd.Lanes)*simd.Lanes, func(_, from, to int) {
-		for i, s := range r.sift(ctx, probes[from:to], q.Limit, q.Filter) {
-			s.rescore()
-			hits[from+i] = s.best.drain(nil)
+	group := ceilDiv(len(vectors), threads*max(1, ceilDiv(len(vectors), threads*mostInGroup)))
+	return inGroups(ctx, threads, len(vectors), ceilDiv(group, simd.Lanes)*simd.Lanes, func(ctx context.Context, from, to int) error {
+		probes := make([]probe, to-from)
+		if err := setProbes(probes, vectors, from, r.dims); err != nil || q.Limit <= 0 {
+			return err
 		}
+		var hits []Hit
+		for i, s := range r.sift(ctx, probes, q.Limit, q.Filter) {
+			if ctx.Err() != nil {
+				break
+			}
+			s.rescore()
+			hits = s.best.drain(hits[:0])
+			if err := deliver(from+i, hits); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
-	return hits, err
 }
 
 // sift offers every row to a sieve for each probe.

@@ -19,6 +19,7 @@ type search struct {
 	walker
 	best       best
 	cellScores []float32
+	hits       []Hit
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 
@@ -10,28 +9,23 @@ import (
 
 // SearchBatch is [Graph.Search] for q with each of the vectors in place of its own. It
 // reads the cells' centres once for several of them, which is a little faster.
-func (g *Graph) SearchBatch(ctx context.Context, vectors [][]float32, q Query) ([][]Hit, error) {
+func (g *Graph) SearchBatch(ctx context.Context, vectors [][]float32, q Query, deliver Deliver) error {
 	defer runtime.KeepAlive(g)
 	if !g.canWalk(q) {
-		return g.rows.ScanBatch(ctx, vectors, q)
+		return g.rows.ScanBatch(ctx, vectors, q, deliver)
 	}
-	hits, faults := make([][]Hit, len(vectors)), make([]error, ceilDiv(len(vectors), simd.TileRows))
-	err := inParallel(ctx, q.threads(), len(vectors), simd.TileRows, func(_, from, to int) {
+	return inGroups(ctx, q.threads(), len(vectors), simd.TileRows, func(_ context.Context, from, to int) error {
 		s := searches.Get().(*search)
 		defer s.release()
-		for i, v := range vectors[from:to] {
-			if err := s.tile.probes[i].set(v, g.rows.dims); err != nil {
-				faults[from/simd.TileRows] = inQuery(from+i, err)
-				return
+		if err := setProbes(s.tile.probes[:to-from], vectors, from, g.rows.dims); err != nil {
+			return err
+		}
+		for i, cellScores := range s.aimAtEach(to-from, &g.cells) {
+			s.hits = s.run(g, s.hits[:0], q, cellScores)
+			if err := deliver(from+i, s.hits); err != nil {
+				return err
 			}
 		}
-		room := make([]Hit, (to-from)*q.Limit)
-		s.aimAtEach(to-from, &g.cells, func(i int, cellScores []float32) {
-			hits[from+i] = s.run(g, room[i*q.Limit:][:0:q.Limit], q, cellScores)
-		})
+		return nil
 	})
-	if err = cmp.Or(err, cmp.Or(faults...)); err != nil {
-		return nil, err
-	}
-	return hits, nil
 }

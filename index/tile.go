@@ -1,6 +1,10 @@
 package index
 
-import "github.com/cluedb/cluedb/index/internal/simd"
+import (
+	"iter"
+
+	"github.com/cluedb/cluedb/index/internal/simd"
+)
 
 // A tile holds several probes, so that the cells' centres are read once for them all.
 type tile struct {
@@ -9,21 +13,27 @@ type tile struct {
 	scratch simd.Scratch
 }
 
-// aimAtEach makes each of the tile's first n probes the walker's in turn, and passes its
-// scores for the cells to use.
-func (w *walker) aimAtEach(n int, cells *cells, use func(i int, cellScores []float32)) {
+// aimAtEach makes each of the tile's first n probes the walker's in turn, and yields its
+// scores for the cells.
+func (w *walker) aimAtEach(n int, cells *cells) iter.Seq2[int, []float32] {
+	return func(yield func(int, []float32) bool) {
+		scores, stride := w.tile.score(n, &cells.panel), cells.panel.Stride()
+		for i := range n {
+			if w.probe, w.tile.probes[i] = w.tile.probes[i], w.probe; !yield(i, scores[i*stride:][:stride]) {
+				return
+			}
+		}
+	}
+}
+
+func (t *tile) score(n int, panel *simd.Panel) []float32 {
 	var (
 		scales [simd.TileRows]float32
 		ids    [simd.TileRows]uint32
 	)
-	t := &w.tile
 	t.codes = t.codes[:0]
 	for i, p := range t.probes[:n] {
 		t.codes, scales[i], ids[i] = append(t.codes, p.Codes...), p.Mul, uint32(i)
 	}
-	scores, stride := cells.panel.Cross(&t.scratch, t.codes, scales[:], ids[:n], len(t.codes)/n), cells.panel.Stride()
-	for i := range n {
-		w.probe, t.probes[i] = t.probes[i], w.probe
-		use(i, scores[i*stride:][:stride])
-	}
+	return panel.Cross(&t.scratch, t.codes, scales[:], ids[:n], len(t.codes)/n)
 }

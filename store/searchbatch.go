@@ -17,44 +17,39 @@ func (s *Snapshot) SearchBatch(ctx context.Context, queries [][]float32, opts Se
 	if err != nil {
 		return nil, err
 	}
-	inBase, err := req.searchBaseTogether(ctx, queries)
+	results := make([][]Match, len(queries))
+	deliver := func(i int, inBase []index.Hit) error {
+		result, err := req.addDelta(ctx, index.Result{Hits: inBase}, queries[i])
+		results[i] = req.matches(result.Hits)
+		return err
+	}
+	const together = 8 // The index takes queries in groups of at least as many.
+	switch {
+	case req.engine == Scan && len(queries) >= together:
+		err = s.base.rows.ScanBatch(ctx, queries, req.query, deliver)
+	case req.engine == HNSW && s.base.graph != nil && len(queries) >= together*runtime.GOMAXPROCS(0):
+		err = s.base.graph.SearchBatch(ctx, queries, req.query, deliver)
+	default:
+		err = req.searchEach(ctx, results, queries)
+	}
 	if err != nil {
-		return nil, err
-	}
-	results, workers := make([][]Match, len(queries)), min(runtime.GOMAXPROCS(0), len(queries))
-	req.query.Threads = runtime.GOMAXPROCS(0) / max(workers, 1)
-	answer := func(ctx context.Context, i int) ([]Match, error) {
-		if inBase == nil {
-			return req.search(ctx, queries[i], nil)
-		}
-		result, err := req.addDelta(ctx, index.Result{Hits: inBase[i]}, queries[i])
-		return req.matches(result.Hits), err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		group.Go(func() (err error) {
-			for i := worker * len(queries) / workers; i < (worker+1)*len(queries)/workers; i++ {
-				if results[i], err = answer(ctx, i); err != nil {
-					return fmt.Errorf("query %d: %w", i+1, err)
-				}
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	return results, nil
 }
 
-// searchBaseTogether returns nil if the queries are better searched one by one.
-func (r *request) searchBaseTogether(ctx context.Context, queries [][]float32) ([][]index.Hit, error) {
-	const together = 8 // The index takes queries in groups of at least as many.
-	switch {
-	case r.engine == Scan && len(queries) >= together:
-		return r.base.rows.ScanBatch(ctx, queries, r.query)
-	case r.engine == HNSW && r.base.graph != nil && len(queries) >= together*runtime.GOMAXPROCS(0):
-		return r.base.graph.SearchBatch(ctx, queries, r.query)
+func (r *request) searchEach(ctx context.Context, results [][]Match, queries [][]float32) error {
+	threads := runtime.GOMAXPROCS(0)
+	r.query.Threads = max(1, threads/max(1, len(queries)))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(threads)
+	for i, query := range queries {
+		group.Go(func() (err error) {
+			if results[i], err = r.search(ctx, query, nil); err != nil {
+				return fmt.Errorf("query %d: %w", i+1, err)
+			}
+			return nil
+		})
 	}
-	return nil, nil
+	return group.Wait()
 }

@@ -51,7 +51,7 @@ func compare() (err error) {
 	r := &run{threads: runtime.GOMAXPROCS(0)}
 	flag.StringVar(&r.python, "python", "python3", "a Python that has the peers")
 	flag.StringVar(&r.cluedb, "cluedb", "cluedb", "the command to start")
-	flag.IntVar(&r.rounds, "rounds", 11, "how often to measure each thing")
+	flag.IntVar(&r.rounds, "rounds", 7, "how often to measure each thing")
 	flag.StringVar(&r.only, "only", "", "leave out the peers whose names lack this")
 	var (
 		vectors = flag.String("vectors", "", "a vector file, in place of the built-in model")
