@@ -22,6 +22,7 @@ type order struct {
 	Effort  int      `json:"effort"`
 	First   int      `json:"first"`
 	Count   int      `json:"count"`
+	Repeats int      `json:"repeats"` // how often to do a search again within the time
 	Batch   bool     `json:"batch"`
 	Cards   []string `json:"cards"`
 	File    string   `json:"file"`

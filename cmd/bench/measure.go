@@ -63,20 +63,16 @@ func interleave(all contenders, rounds int, trials ...trial) [][]sample {
 	return samples
 }
 
-// warm times a search per query, after searches that fill the caches. It repeats a
-// quick one, so that every contender runs long enough to get up to speed.
+// warm times a search per query, after searches that fill the caches. A quick one is
+// repeated without a pause, so that waking a contender's threads counts for little.
 func warm(c *contender, o order) float64 {
-	const leastSeconds = 0.1
+	const leastSeconds, mostRepeats = 0.1, 10_000
 	o.Do = "search"
-	repeat := func() float64 {
-		seconds, queries := 0.0, 0
-		for ; seconds < leastSeconds && c.err == nil; queries += o.Count {
-			seconds += c.ask(o).Seconds
-		}
-		return seconds / float64(queries)
+	once := c.ask(o).Seconds
+	if o.Repeats = int(min(leastSeconds/once, mostRepeats)); o.Repeats > 0 {
+		c.ask(o)
 	}
-	repeat()
-	return repeat()
+	return c.ask(o).Seconds / float64((o.Repeats+1)*o.Count)
 }
 
 // cold times a search per query, after the processor's caches have been filled with

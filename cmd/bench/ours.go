@@ -73,21 +73,23 @@ func (e *ours) options(effort int) store.SearchOptions {
 
 func (e *ours) search(query []float32, effort int) ([]int, error) {
 	matches, err := e.snapshot.Search(context.Background(), query, e.options(effort))
-	return rowsOf(matches), err
+	return appendRows(make([]int, 0, topK), matches), err
 }
 
-func (e *ours) searchBatch(queries [][]float32, effort int) (found [][]int, err error) {
+func (e *ours) searchBatch(queries [][]float32, effort int) ([][]int, error) {
 	results, err := e.snapshot.SearchBatch(context.Background(), queries, e.options(effort))
-	for _, matches := range results {
-		found = append(found, rowsOf(matches))
+	found, rows := make([][]int, len(results)), make([]int, 0, topK*len(results))
+	for i, matches := range results {
+		first := len(rows)
+		rows = appendRows(rows, matches)
+		found[i] = rows[first:]
 	}
 	return found, err
 }
 
-func rowsOf(matches []store.Match) []int {
-	rows := make([]int, len(matches))
-	for i, match := range matches {
-		rows[i] = match.Rank - 1
+func appendRows(rows []int, matches []store.Match) []int {
+	for _, match := range matches {
+		rows = append(rows, match.Rank-1)
 	}
 	return rows
 }

@@ -202,7 +202,8 @@ def serve(peer: Peer) -> None:
         if vectors is not None:
             peer.build(vectors)
         elif order["do"] == "search":
-            found = [peer.search(batch, order["effort"]) for batch in batches]
+            for _ in range(order["repeats"] + 1):
+                found = [peer.search(batch, order["effort"]) for batch in batches]
         elif order["do"] != "nothing":
             peer.obey(order)
         seconds = time.perf_counter() - start

@@ -53,6 +53,9 @@ func serve(name, dir string) error {
 		}
 		start := time.Now()
 		found, err := obey(e, d, o)
+		for i := 0; i < o.Repeats && err == nil; i++ {
+			found, err = obey(e, d, o)
+		}
 		if err := errors.Join(err, answers.Encode(answer{time.Since(start).Seconds(), found})); err != nil {
 			return err
 		}
