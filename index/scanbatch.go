@@ -23,7 +23,7 @@ func (r *Rows) ScanBatch(ctx context.Context, vectors [][]float32, q Query, deli
 		var hits []Hit
 		for i, s := range r.sift(ctx, probes, q.Limit, q.Filter) {
 			if ctx.Err() != nil {
-				break
+				return ctx.Err()
 			}
 			s.rescore()
 			hits = s.best.drain(hits[:0])
