@@ -31,15 +31,17 @@ type Vocabulary struct {
 // NewVocabulary returns the first size words of a model.
 func NewVocabulary(m solve.Model, size int) *Vocabulary {
 	v := &Vocabulary{model: m, keys: make(map[string]string, min(size, m.Info().Words))}
-	v.filter = m.Filter(func(word string, _ int) bool {
+	lastRank := 0
+	for word, rank := range m.Words() {
 		if size--; size < 0 {
-			return false
+			break
 		}
 		if folded := fold(word); v.keys[folded] == "" {
 			v.keys[folded] = word
 		}
-		return true
-	})
+		lastRank = rank
+	}
+	v.filter = m.Filter(func(_ string, rank int) bool { return rank <= lastRank })
 	return v
 }
 
