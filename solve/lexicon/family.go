@@ -50,6 +50,12 @@ func (f Family) Related(g Family) bool {
 	return overlap(f.members[:f.roots], g.members) || overlap(g.members[:g.roots], f.members)
 }
 
+// SharesPart reports whether the words of f and g are compounds or phrases with a
+// part in common, as horseshoe and snowshoe are.
+func (f Family) SharesPart(g Family) bool {
+	return f.memberBits&g.memberBits != 0 && overlap(f.members[f.roots:], g.members[g.roots:])
+}
+
 func overlap(a, b []member) bool {
 	for _, m := range a {
 		if slices.Contains(b, m) {

@@ -1,6 +1,9 @@
 package lexicon
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Paired reports whether two words make a known phrase or compound, in either
 // order and as they are or as their base forms: cream and ice, horses and shoe.
@@ -29,4 +32,25 @@ func joins(first, second string) bool {
 	}
 	compound := find(first + second)
 	return compound != 0 && slices.Contains(slices.Collect(compound.parts().all()), find(second))
+}
+
+// particles start many compounds, but the table records no function word as a part.
+var particles = []string{"under", "over", "out", "up", "down"}
+
+// Parts returns the words of a phrase, or the two that a compound is spelled with:
+// horse and shoe for "horseshoes". It returns nil for any other word.
+func Parts(word string) []string {
+	if word = normalize(word); strings.Contains(word, "_") {
+		return strings.Split(word, "_")
+	}
+	for _, reading := range readings(word) {
+		parts := slices.Collect(find(reading).parts().all())
+		for at := 1; at < len(reading) && len(parts) > 0; at++ {
+			left, right := reading[:at], reading[at:]
+			if slices.Contains(parts, find(right)) && (slices.Contains(parts, find(left)) || slices.Contains(particles, left)) {
+				return []string{left, right}
+			}
+		}
+	}
+	return nil
 }
