@@ -9,7 +9,7 @@ GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TOOL_MODULES := index/internal/simd/gen cmd/bench
 PYTHON_SOURCE := $(shell git ls-files '*.py' 2>/dev/null)
 
-.PHONY: run build test lint bench eval fuzz vulncheck starter dist clean
+.PHONY: run build test lint bench eval fit fuzz vulncheck starter dist clean
 
 run: build
 	@bin/cluedb --interactive 'CLUE FOR (drama, musical) AVOID (afternoon)'
@@ -43,6 +43,11 @@ eval: build $(CACHE)/peers/ready
 		"IMPORT '$(DATA)/vectors/googlenews-8k.bin.gz' AS googlenews"
 	CLUEDB_DATA=$(abspath $(DATA)) CLUEDB_EVAL_DB=$(CACHE)/eval CLUEDB_PYTHON=$(CACHE)/peers/bin/python \
 		go test -tags eval -run 'TestEval$(EVAL)' -v -count 1 -timeout 1h ./...
+
+# make fit DATA=folder refits the listener and the speaker to the real turns there.
+fit:
+	@test -d "$(DATA)" || { echo 'name the folder of public data: make fit DATA=folder' >&2; exit 2; }
+	CLUEDB_DATA=$(abspath $(DATA)) go test -tags eval -run 'TestEvalFit$$' -v -count 1 ./solve/codenames -update
 
 FUZZTIME := 5m
 fuzz:

@@ -47,6 +47,15 @@ func Cosine(a, b []float32) float32 {
 	return clamp(float32(wideDot(a, b) / (normA * normB)))
 }
 
+// Dot returns the dot product of two vectors, or NaN if their widths differ. For vectors
+// of length one it is the [Cosine], at a third of the cost.
+func Dot(a, b []float32) float32 {
+	if len(a) != len(b) {
+		return float32(math.NaN())
+	}
+	return simd.Dot(a, b)
+}
+
 func norm(v []float32) float64 {
 	if length := math.Sqrt(float64(simd.Dot(v, v))); moderate(length) {
 		return length

@@ -1,40 +1,50 @@
 package query
 
 import (
-	"slices"
-
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
 // cards looks up a list of cards for each side, and makes sure that no card is on
-// two. keywords names the lists, for messages.
-func (c *call) cards(v *view, lists [][]syntax.Word, keywords []string) ([]codenames.Card, error) {
-	words := slices.Concat(lists...)
-	terms, err := c.resolve(v, words)
-	if err != nil {
-		return nil, err
-	}
+// two. keywords names the lists, for messages. An unknown card is left out with a
+// warning and returned as lacking, unless it is a target or an assassin.
+func (c *call) cards(v *view, lists [][]syntax.Word, keywords []string) (cards []codenames.Card, lacking []syntax.Word, err error) {
 	type identity struct{ spelling, key string }
-	var cards []codenames.Card
-	sides := map[identity]codenames.Side{}
-	for side, list := range lists {
+	sides, needed := map[identity]codenames.Side{}, false
+	for i, list := range lists {
+		side := codenames.Side(i)
 		for _, word := range list {
-			card := codenames.Card{Term: terms[0], Side: codenames.Side(side)}
-			terms = terms[1:]
-			id := identity{solve.Fold(card.Typed), card.Keys[0]}
-			switch first, seen := sides[id]; {
-			case !seen:
-				cards, sides[id] = append(cards, card), card.Side
-			case first == card.Side:
+			term, known := v.Recognize(word.Text)
+			id := identity{spelling: solve.Fold(word.Text)}
+			if known {
+				id.key = term.Keys[0]
+				if err := c.accept(word, term); err != nil {
+					return nil, nil, err
+				}
+			}
+			first, seen := sides[id]
+			sides[id] = side
+			switch {
+			case seen && first != side:
+				return nil, nil, invalidAt(word.Span, "%.60q is in both %s and %s; a card has one side", word.Text, keywords[first], keywords[side])
+			case seen:
 				c.warn("%q is listed twice, and counts once", word.Text)
+			case known:
+				cards = append(cards, codenames.Card{Term: term, Side: side})
 			default:
-				return nil, invalidAt(word.Span, "%.60q is in both %s and %s; a card has one side", word.Text, keywords[first], keywords[side])
+				lacking = append(lacking, word)
+				needed = needed || side == codenames.Team || side == codenames.Assassin
 			}
 		}
 	}
-	return cards, nil
+	if needed {
+		return nil, nil, v.unknownWords(lacking...)
+	}
+	if len(lacking) > 0 {
+		c.warn("%s; such a card is left out", withSuggestions(v.unknownWords(lacking...), len(lacking)))
+	}
+	return cards, lacking, nil
 }
 
 func termsOf(cards []codenames.Card) []solve.Term {

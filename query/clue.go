@@ -20,7 +20,8 @@ var clueStatement = statement{
 			"`N` is how many cards the clue is for. Without it, a list of up to four cards is covered whole, and from more or from a " +
 			"board the best group is picked. `AVOID` cards count as the opponent's. `THRESHOLD` is the least similarity to each target, " +
 			"and `MARGIN` the least gap between the weakest target and the nearest card to avoid. No clue is a form of a card or of " +
-			"an `EXCLUDE` word. On a large model the index supplies the candidates; `EXACT` rates every word. " +
+			"an `EXCLUDE` word. A card that the model lacks is left out with a warning, unless it is listed as a target or an " +
+			"assassin. On a large model the index supplies the candidates; `EXACT` looks at every word. " +
 			"`SET risk careful` or `bold` tunes `human`.",
 		examples: []string{
 			"CLUE FOR (drama, musical) AVOID (afternoon)",
@@ -29,15 +30,15 @@ var clueStatement = statement{
 		},
 		fields: "Rows: `clue`, `n`, `targets` (nearest first), `chance` (that a person finds all n; from `human` and `llm`), `score`, " +
 			"`margin`, `danger` (the nearest card to avoid) and `danger_side` (as the clue's team sees it; all three are null without one), " +
-			"`similarities` (card → cosine), `warning` (or null). `naive` adds `frequency`, `target_distance` and, for the sides that have cards, " +
+			"`similarities` (card → cosine), `warning` (or null). From `human` and `llm`, and otherwise null: `reasons` (target → a few " +
+			"words on why) and `likeliest_miss` (the card to avoid that a person is likeliest to pick, which the table shows as the " +
+			"danger). `naive` adds `frequency`, `target_distance` and, for the sides that have cards, " +
 			"`neutral_distance`, `opponent_distance` and `assassin_distance`; `cluster` adds `mean_distance`. Summary: `model`, `strategy`.",
 	},
 }
 
 type clue struct {
-	lists             [codenames.Assassin + 1][]syntax.Word // by side
-	onBoard           bool
-	as                syntax.Word
+	clueCards
 	least, most       int
 	numberSpan        syntax.Span
 	threshold, margin *float64
@@ -48,17 +49,10 @@ type clue struct {
 	exact             bool
 }
 
-// sideKeywords names the list of each side in CLUE.
-var sideKeywords = [...]string{codenames.Team: "FOR", codenames.Opponent: "AVOID", codenames.Neutral: "NEUTRAL", codenames.Assassin: "ASSASSIN"}
-
 // clue = { ("FOR" | "AVOID" | "NEUTRAL" | "ASSASSIN" | "EXCLUDE") list | "N" range | … }
 func parseClue(p *syntax.Parser) action {
-	q := &clue{limit: 5}
-	var clauses []syntax.Clause
-	for side := codenames.Team; side <= codenames.Assassin; side++ {
-		clauses = append(clauses, listClause(p, sideKeywords[side], &q.lists[side]))
-	}
-	p.Clauses(append(clauses, flagClause("ON BOARD", &q.onBoard), asClause(p, teamKeywords, &q.as),
+	q := &clue{clueCards: clueCards{verb: "CLUE"}, limit: 5}
+	p.Clauses(append(q.clauses(p),
 		syntax.Clause{Keywords: "N", Parse: func() { q.least, q.most, q.numberSpan = parseRange(p) }},
 		boundClause(p, "THRESHOLD", 1, &q.threshold), boundClause(p, "MARGIN", 2, &q.margin),
 		listClause(p, "EXCLUDE", &q.exclude), whereClause(p, &q.where), strategyClause(p, "USING", &q.strategy),
@@ -110,12 +104,12 @@ func (q *clue) run(c *call) (*Result, error) {
 			c.warn("%s", q.whatToRelax(c, v, spymaster, req))
 		}
 	}
-	knowsChance := name == "human" || name == "llm"
-	if knowsChance && len(clues) > 0 {
+	forPeople := name == "human" || name == "llm"
+	if forPeople && len(clues) > 0 {
 		c.warnOfLongShot(clues[0], req.MinTargets)
 	}
 	c.warnOfClues(clues)
-	result := clueTable(req.Cards, clues, knowsChance)
+	result := clueTable(req.Cards, clues, forPeople)
 	result.Summary = Fields{{"model", c.model}, {"strategy", name}}
 	result.figures = func() ([]figure.Figure, error) { return plotClues(v, req.Cards, clues) }
 	return result, nil
@@ -125,21 +119,7 @@ func (q *clue) request(c *call, v *view) (req codenames.Request, err error) {
 	if q.limit > maxClues {
 		return req, pastLimit("CLUE lists at most %d clues", maxClues)
 	}
-	listed := q.lists[codenames.Team] != nil
-	if listed && len(q.lists[codenames.Team]) == 0 {
-		return req, invalid("FOR needs at least one card")
-	}
-	if listed && !q.onBoard && q.as.Text == "" {
-		if c.opts.Interactive {
-			if b := c.peekAtBoard(); b != nil && !b.over() {
-				c.warn("CLUE FOR ignores the game; ON BOARD avoids its cards too, and DROP BOARD puts it away")
-			}
-		}
-		req.Cards, err = c.cards(v, q.lists[:], sideKeywords[:])
-	} else {
-		req, err = q.requestOnBoard(c, v)
-	}
-	if err != nil {
+	if req, err = q.lookUp(c, v); err != nil {
 		return req, err
 	}
 	req.MinTargets, req.MaxTargets, req.Threshold, req.Margin = q.least, q.most, q.threshold, q.margin
@@ -151,7 +131,7 @@ func (q *clue) request(c *call, v *view) (req codenames.Request, err error) {
 		return req, invalid("the team has no card left that model %s can give a clue for", c.model)
 	case q.least > team:
 		return req, invalidAt(q.numberSpan, "a clue cannot be for %d cards when there %s", q.least, areOnly(team))
-	case q.least == 0 && listed && team <= coveredWhole:
+	case q.least == 0 && q.listed() && team <= coveredWhole:
 		req.MinTargets, req.MaxTargets = team, team
 	}
 	req.Candidates, err = c.condition(c.scope(v), q.where)

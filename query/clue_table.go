@@ -7,63 +7,121 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-// clueTable lists clues. A person's table has each card's similarity beside it.
-func clueTable(cards []codenames.Card, clues []codenames.Clue, knowsChance bool) *Result {
+// clueTable lists clues, with a briefer table for a person. forPeople says that they come
+// from a strategy that models a person, and so have a chance and reasons.
+func clueTable(cards []codenames.Card, clues []codenames.Clue, forPeople bool) *Result {
 	result := &Result{Brief: &Result{}}
 	for _, clue := range clues {
-		exact, brief := clueFields(cards, clue, knowsChance)
-		result.addFields(exact)
-		result.Brief.addFields(brief)
+		result.addFields(clueFields(cards, clue, forPeople))
+		if forPeople {
+			result.Brief.addFields(playersFields(cards, clue))
+		} else {
+			result.Brief.addFields(cosineFields(cards, clue))
+		}
 	}
 	if len(clues) == 0 {
-		exact, _ := clueFields(nil, codenames.Clue{Danger: -1}, knowsChance)
-		result.addFields(exact)
+		result.addFields(clueFields(nil, codenames.Clue{Danger: -1}, forPeople))
 		result.Rows, result.Brief = nil, nil
 	}
 	return result
 }
 
-func clueFields(cards []codenames.Card, clue codenames.Clue, knowsChance bool) (exact, brief Fields) {
-	similarities, targets, rated := make(Fields, len(cards)), []string{}, []string{}
+// clueFields are for programs. New ones go last, where they move no column of a CSV.
+func clueFields(cards []codenames.Card, clue codenames.Clue, forPeople bool) Fields {
+	similarities, targets := make(Fields, len(cards)), []string{}
 	for i, card := range cards {
 		similarities[i] = Field{card.Typed, clue.Similarities[i]}
 	}
-	withSimilarity := func(card int) string { return cards[card].Typed + " " + hundredths(clue.Similarities[card]) }
 	for _, target := range clue.Targets {
-		targets, rated = append(targets, cards[target].Typed), append(rated, withSimilarity(target))
+		targets = append(targets, cards[target].Typed)
 	}
-	exact = Fields{{"clue", clue.Word}, {"n", len(targets)}, {"targets", targets}}
-	brief = Fields{{"clue", clue.Word}, {"n", len(targets)}, {"targets", rated}}
-	add := func(name string, value, shown any) {
-		exact, brief = append(exact, Field{name, value}), append(brief, Field{name, shown})
+	var chance, margin, danger, side, reasons, miss any
+	if len(targets) > 0 {
+		chance = clue.Chance
 	}
-	if knowsChance && len(targets) > 0 {
-		add("chance", clue.Chance, fmt.Sprintf("%6s", percent(clue.Chance)))
-	} else if knowsChance {
-		add("chance", nil, nil)
+	if gap, ok := clue.Margin(); ok {
+		margin = gap
 	}
-	add("score", clue.Score, fmt.Sprintf("%5s", hundredths(clue.Score)))
-	if margin, ok := clue.Margin(); ok {
-		add("margin", margin, fmt.Sprintf("%6s", hundredths(margin)))
-	} else {
-		exact = append(exact, Field{"margin", nil})
-	}
-	var side any
 	if clue.Danger >= 0 {
-		card := cards[clue.Danger]
-		shown := withSimilarity(clue.Danger)
-		if side = card.Side.String(); card.Side == codenames.Assassin {
-			shown += " (assassin)"
+		danger, side = cards[clue.Danger].Typed, cards[clue.Danger].Side.String()
+	}
+	if card := likeliestMiss(cards, clue); card >= 0 {
+		miss = cards[card].Typed
+	}
+	fields := Fields{{"clue", clue.Word}, {"n", len(targets)}, {"targets", targets}}
+	if forPeople {
+		byTarget := Fields{}
+		for i, reason := range clue.Reasons {
+			byTarget = append(byTarget, Field{targets[i], reason})
 		}
-		add("danger", card.Typed, shown)
-	} else {
-		exact = append(exact, Field{"danger", nil})
+		fields, reasons = append(fields, Field{"chance", chance}), byTarget
+	}
+	fields = append(fields, Fields{{"score", clue.Score}, {"margin", margin}, {"danger", danger}}...)
+	for _, detail := range clue.Details {
+		fields = append(fields, Field{detail.Name, defined(detail.Value)})
+	}
+	return append(fields, Fields{
+		{"danger_side", side}, {"similarities", similarities}, {"warning", unlessEmpty(clue.Warning)},
+		{"reasons", reasons}, {"likeliest_miss", miss},
+	}...)
+}
+
+// playersFields are what a spymaster needs in order to choose a clue.
+func playersFields(cards []codenames.Card, clue codenames.Clue) Fields {
+	targets := []string{}
+	for i, target := range clue.Targets {
+		targets = append(targets, fmt.Sprintf("%s (%s)", cards[target].Typed, clue.Reasons[i]))
+	}
+	fields := Fields{{"clue", clue.Word}, {"n", len(targets)}, {"targets", targets}, {"chance", nil}}
+	if len(targets) > 0 {
+		fields[3].Value = fmt.Sprintf("%6s", percent(clue.Chance))
+	}
+	if card := likeliestMiss(cards, clue); card >= 0 {
+		fields = append(fields, Field{"danger", cards[card].Typed + markIfAssassin(cards[card])})
+	}
+	return fields
+}
+
+// cosineFields show the figures that the other strategies go by.
+func cosineFields(cards []codenames.Card, clue codenames.Clue) Fields {
+	withSimilarity := func(card int) string { return cards[card].Typed + " " + hundredths(clue.Similarities[card]) }
+	targets := []string{}
+	for _, target := range clue.Targets {
+		targets = append(targets, withSimilarity(target))
+	}
+	fields := Fields{{"clue", clue.Word}, {"n", len(targets)}, {"targets", targets}, {"score", fmt.Sprintf("%5s", hundredths(clue.Score))}}
+	if margin, ok := clue.Margin(); ok {
+		fields = append(fields, Field{"margin", fmt.Sprintf("%6s", hundredths(margin))})
+	}
+	if clue.Danger >= 0 {
+		fields = append(fields, Field{"danger", withSimilarity(clue.Danger) + markIfAssassin(cards[clue.Danger])})
 	}
 	for _, detail := range clue.Details {
-		exact = append(exact, Field{detail.Name, defined(detail.Value)})
-		brief = append(brief, Field{strings.ReplaceAll(detail.Name, "_", " "), defined(detail.Value)})
+		fields = append(fields, Field{strings.ReplaceAll(detail.Name, "_", " "), defined(detail.Value)})
 	}
-	return append(exact, Field{"danger_side", side}, Field{"similarities", similarities}, Field{"warning", unlessEmpty(clue.Warning)}), brief
+	return fields
+}
+
+func markIfAssassin(card codenames.Card) string {
+	if card.Side == codenames.Assassin {
+		return " (assassin)"
+	}
+	return ""
+}
+
+// likeliestMiss returns the card to avoid that a person is likeliest to pick, or -1.
+func likeliestMiss(cards []codenames.Card, clue codenames.Clue) int {
+	return likeliestCard(clue, func(card int) bool { return cards[card].Side != codenames.Team })
+}
+
+func likeliestCard(clue codenames.Clue, among func(card int) bool) int {
+	likeliest := -1
+	for card, probability := range clue.Probabilities {
+		if among(card) && (likeliest < 0 || probability > clue.Probabilities[likeliest]) {
+			likeliest = card
+		}
+	}
+	return likeliest
 }
 
 // warnOfClues gives each of the clues' warnings once, with the clues that have it.

@@ -11,12 +11,15 @@ import (
 
 func TestRoundedFiguresClaimNoMore(t *testing.T) {
 	cards := []codenames.Card{{Term: solve.Term{Typed: "cat"}, Side: codenames.Team}, {Term: solve.Term{Typed: "dog"}, Side: codenames.Neutral}}
-	clue := codenames.Clue{Word: "pet", Targets: []int{0}, Danger: 1, Similarities: []float32{-0.002, -0.001}, Score: -0.004}
+	clue := codenames.Clue{Word: "pet", Targets: []int{0}, Danger: 1, Reasons: []string{"why"}, Similarities: []float32{-0.002, -0.001}, Score: -0.004}
 	for chance, shown := range map[float64]string{0.998: "  >99%", 0.002: "   <1%", 0.5: "   50%"} {
 		clue.Chance = chance
-		if got := fmt.Sprint(clueTable(cards, []codenames.Clue{clue}, true).Brief.Rows[0]); got != "[pet 1 [cat 0.00] "+shown+"  0.00   0.00 dog 0.00]" {
+		if got := fmt.Sprint(clueTable(cards, []codenames.Clue{clue}, true).Brief.Rows[0]); got != "[pet 1 [cat (why)] "+shown+"]" {
 			t.Errorf("a person sees %s", got)
 		}
+	}
+	if got := fmt.Sprint(clueTable(cards, []codenames.Clue{clue}, false).Brief.Rows[0]); got != "[pet 1 [cat 0.00]  0.00   0.00 dog 0.00]" {
+		t.Errorf("a person sees %s", got)
 	}
 }
 

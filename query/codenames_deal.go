@@ -108,7 +108,7 @@ func (d *dealer) deck(c *call, views ...*view) (terms []solve.Term, err error) {
 
 func knownToAll(word string, views []*view) (first solve.Term, ok bool) {
 	for i, v := range views {
-		term, ok := v.Resolve(word)
+		term, ok := v.Recognize(word)
 		if !ok || term.Fit == solve.MeanOfParts || solve.Length(term.Vector) == 0 {
 			return first, false
 		}

@@ -20,6 +20,7 @@ var evaluateGuessesStatement = statement{
 		syntax:  "EVALUATE GUESSES 'file'|STDIN [USING strategy]",
 		about: "The file has a JSON object for each turn, on lines or in an array: `board`, `clue`, `targets` (the cards meant), " +
 			"`guesses` (those that the person picked, in order) and, so that the intervals allow for shared boards, `game`. " +
+			"A turn whose targets are not known has the clue's number as `n` and the team's cards as `team`, and any of those counts as found. " +
 			"`PLOT` draws the probabilities against what happened.",
 		examples: []string{"EVALUATE GUESSES 'turns.jsonl'"},
 		fields: "Rows: `measure`, `value`, and where it has one the 95% confidence interval as `low` and `high`. The measures are " +

@@ -11,7 +11,7 @@ var giveStatement = statement{
 	help: help{
 		summary: "Say a clue, and have it rated.",
 		syntax:  "GIVE clue number|0|UNLIMITED [AS OPPONENT]",
-		about: "It starts that team's turn. The clue is rated as `human` rates its own, for the team's nearest cards, with a warning " +
+		about: "It starts that team's turn. The clue is rated as `human` rates its own, for the team's likeliest cards, with a warning " +
 			"if it is illegal or dangerous; `UNDO` takes it back. No later clue will be a form of it. In a game against the computer, " +
 			"an illegal or unknown clue is refused.",
 		examples: []string{"BOARD FROM 'board.txt' AS RED", "GIVE theatre 2", "GIVE animal UNLIMITED AS OPPONENT"},
@@ -98,7 +98,7 @@ func (c *call) checkGiving(b *board, by codenames.Side, word syntax.Word, n int)
 	}
 	// A language model may know a word that the vectors do not.
 	if b.role() != "" && c.strategyOr(b.saved.Play.Partner) != "llm" && b.illegal(word.Text) == "" {
-		if _, ok := b.view.Resolve(word.Text); !ok {
+		if _, ok := b.view.Recognize(word.Text); !ok {
 			return b.view.unknownWords(word)
 		}
 	}

@@ -32,10 +32,8 @@ func (c *call) checkLacking(b *board) error {
 		return e
 	case b.saved.Play != nil, len(lacking) == b.inPlay():
 		return e
-	case len(lacking) == 1 && len(e.Suggestions) > 0:
-		e.Message += " (" + syntax.Either(e.Suggestions) + "?)"
 	}
-	c.warn("%s; clues and guesses are blind to such a card until RENAME mends it", e.Message)
+	c.warn("%s; clues and guesses are blind to such a card until RENAME mends it", withSuggestions(e, len(lacking)))
 	for i, card := range b.Cards {
 		if card.Vector == nil && b.visibleSide(i) == codenames.Assassin.String() {
 			c.warn("%q is the assassin, so check each clue against it yourself", card.Typed)
@@ -44,17 +42,24 @@ func (c *call) checkLacking(b *board) error {
 	return nil
 }
 
+// withSuggestions words an error about some unknown words as a warning, which has no
+// list of suggestions. A message about several words holds them already.
+func withSuggestions(e *Error, words int) string {
+	if words == 1 && len(e.Suggestions) > 0 {
+		return e.Message + " (" + syntax.Either(e.Suggestions) + "?)"
+	}
+	return e.Message
+}
+
 // admit is checkLacking for a board with new cards, of which it also tells those
 // that the model takes for other words.
 func (c *call) admit(b *board, cards ...string) error {
-	var known []syntax.Word
 	for _, card := range cards {
-		if _, ok := b.view.Resolve(card); ok {
-			known = append(known, syntax.Word{Text: card})
+		if term, ok := b.view.Recognize(card); ok {
+			if err := c.accept(syntax.Word{Text: card}, term); err != nil {
+				return err
+			}
 		}
-	}
-	if _, err := c.resolve(b.view, known); err != nil {
-		return err
 	}
 	return c.checkLacking(b)
 }
@@ -71,12 +76,8 @@ func (b *board) inPlay() (n int) {
 
 // resolveClue looks a clue up. Unlike other words it may be mended, and may have no vector.
 func (c *call) resolveClue(v *view, word syntax.Word) (solve.Term, error) {
-	if _, ok := v.Resolve(word.Text); ok {
-		terms, err := c.resolve(v, []syntax.Word{word})
-		if err != nil {
-			return solve.Term{}, err
-		}
-		return terms[0], nil
+	if term, ok := v.Recognize(word.Text); ok {
+		return term, c.accept(word, term)
 	}
 	term, ok := codenames.ResolveClue(v.Space, word.Text)
 	if ok {

@@ -62,7 +62,8 @@ func plotClues(v *view, cards []codenames.Card, clues []codenames.Clue) ([]figur
 		m.add(card.Typed, figure.Group(card.Side.String()), card.Vector)
 	}
 	for _, clue := range slices.Backward(clues) {
-		m.add(clue.Word, figure.Clue, v.vector(clue.Word))
+		term, _ := v.Recognize(clue.Word)
+		m.add(clue.Word, figure.Clue, term.Vector)
 	}
 	best := clues[0]
 	for _, target := range best.Targets {

@@ -1,9 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
@@ -28,47 +31,47 @@ func (c *call) rate(b *board, by codenames.Side, word syntax.Word, n int) (*Resu
 	if countSide(req.Cards, codenames.Team) == 0 {
 		return unrated, nil
 	}
-	clue, err := c.human().Rate(b.view.Space, req, term, n)
+	return c.rateClue(b.view, req, term, n, by)
+}
+
+// rateClue returns a table of a person's clue, and warns if it is a bad one. The request's
+// sides are as the team that gives it sees them.
+func (c *call) rateClue(v *view, req codenames.Request, word solve.Term, n int, by codenames.Side) (*Result, error) {
+	clue, err := c.human().Rate(v.Space, req, word, n)
 	if err != nil {
 		return nil, err
 	}
-	if danger := dangerOf(b.view, req.Cards, by, clue); danger != "" {
-		c.warn("%s is dangerous: %s", saidAs(word.Text, n), danger)
+	if danger := dangerOf(req.Cards, by, clue); danger != "" {
+		c.warn("%s is dangerous: %s", saidAs(word.Typed, n), danger)
 	} else if len(clue.Targets) > 0 && clue.Chance < longShot {
-		c.warn("%s is a long shot", saidAs(word.Text, n))
+		c.warn("%s is a long shot", saidAs(word.Typed, n))
 	}
 	return clueTable(req.Cards, []codenames.Clue{clue}, true), nil
 }
 
-// dangerOf names the worst card that a guesser may well prefer to a target. The cards'
-// sides are as the team that gives the clue sees them, but it names them as the board does.
-func dangerOf(v *view, cards []codenames.Card, by codenames.Side, clue codenames.Clue) string {
-	if len(clue.Targets) == 0 || clue.Danger < 0 {
+// dangerOf names the worst card that a guesser may well prefer to a target, with its side
+// as the board has it.
+func dangerOf(cards []codenames.Card, by codenames.Side, clue codenames.Clue) string {
+	miss, odds := likeliestMiss(cards, clue), clue.Probabilities
+	if len(clue.Targets) == 0 || miss < 0 {
 		return ""
 	}
-	weakest := clue.Targets[len(clue.Targets)-1]
+	weakest := slices.MinFunc(clue.Targets, func(a, b int) int { return cmp.Compare(odds[a], odds[b]) })
 	compare := func(card int, how string) string {
 		side := cards[card].Side
 		if by == codenames.Opponent {
 			side = side.Other()
 		}
-		return fmt.Sprintf("%s (%s, %s) is %s %s (%s)", cards[card].Typed, side, hundredths(clue.Similarities[card]),
-			how, cards[weakest].Typed, hundredths(clue.Weakest()))
+		return fmt.Sprintf("%s (%s) is %s %s", cards[card].Typed, side, how, cards[weakest].Typed)
 	}
-	// The assassin costs the game, so it counts even when it is somewhat farther.
-	reach, assassin := clue.Weakest()-float32(v.Profile().Deviation), -1
-	for i, card := range cards {
-		if card.Side == codenames.Assassin && clue.Similarities[i] >= reach {
-			reach, assassin = clue.Similarities[i], i
-		}
-	}
+	assassin := likeliestCard(clue, func(card int) bool { return cards[card].Side == codenames.Assassin })
 	switch {
-	case assassin >= 0 && reach >= clue.Weakest():
-		return compare(assassin, "nearer than")
-	case clue.Similarities[clue.Danger] >= clue.Weakest():
-		return compare(clue.Danger, "nearer than")
-	case assassin >= 0:
-		return compare(assassin, "nearly as near as")
+	case assassin >= 0 && odds[assassin] >= odds[weakest]:
+		return compare(assassin, "a likelier pick than")
+	case odds[miss] >= odds[weakest]:
+		return compare(miss, "a likelier pick than")
+	case assassin >= 0 && odds[assassin] >= odds[weakest]/3: // It costs the game, so it counts from further off.
+		return compare(assassin, "nearly as likely a pick as")
 	}
 	return ""
 }

@@ -18,7 +18,7 @@ func replayBoard(saved *savedBoard, v *view) *board {
 	b := &board{saved: saved, view: v}
 	cards := make([]codenames.Card, len(saved.Cards))
 	for i, card := range saved.Cards {
-		if cards[i].Term = b.lookUp(card.Word, (*solve.Space).Resolve); !saved.Keyless {
+		if cards[i].Term = b.lookUp(card.Word, (*solve.Space).Recognize); !saved.Keyless {
 			cards[i].Side = sideNamed(card.Side)
 		}
 	}

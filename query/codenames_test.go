@@ -97,10 +97,15 @@ func testCluesExplainThemselves(t *testing.T, s *Session) {
 		if !slices.Contains(cardsOn(exec(t, s, "SHOW BOARD"), row.Get("danger_side").(string)), danger) {
 			t.Errorf("%s: %s is not %v", strategy, danger, row.Get("danger_side"))
 		}
-		if want := fmt.Sprintf("%s %.2f", targets[0], rated.Get(targets[0])); brief.Get("targets").([]string)[0] != want {
+		want := fmt.Sprintf("%s %.2f", targets[0], rated.Get(targets[0]))
+		if reasons, ok := row.Get("reasons").(Fields); ok {
+			want = fmt.Sprintf("%s (%s)", targets[0], reasons.Get(targets[0]))
+		}
+		if brief.Get("targets").([]string)[0] != want {
 			t.Errorf("%s: a person sees %v, not %s", strategy, brief, want)
 		}
-		if (row.Get("chance") != nil) != (strategy == "human") || (row.Get("assassin_distance") != nil) != (strategy == "naive") {
+		if human := strategy == "human"; (row.Get("chance") != nil) != human || (row.Get("reasons") != nil) != human ||
+			(row.Get("assassin_distance") != nil) != (strategy == "naive") {
 			t.Errorf("%s has the columns %v", strategy, r.Columns)
 		}
 	}

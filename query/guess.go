@@ -16,13 +16,15 @@ var guessStatement = statement{
 		syntax:  "GUESS [clue [number|UNLIMITED]] [FROM (card, …)] [AS OPPONENT] [USING strategy]",
 		about: "Without `FROM` the cards are those left on the board, and without a clue it is the one last given. The guesser " +
 			"never sees the key. `human` remembers the team's unfinished clues for its extra guess. On a board without the key, " +
-			"`GUESS` also notes the clue as given, in place of one that it noted and no card has been touched for.",
+			"`GUESS` also notes the clue as given, in place of one that it noted and no card has been touched for. A card that the " +
+			"model lacks is left out, with a warning.",
 		examples: []string{
 			"GUESS theatre 2 FROM (drama, afternoon, musical, steel)",
 			"BOARD CARDS (drama, afternoon, musical, steel)", "GUESS theatre 2", "REVEAL drama AS TEAM", "GUESS",
 		},
 		fields: "Rows, one for every card, best first: `word`, `similarity` (null if the model lacks the card or the clue), `probability` " +
-			"(of being picked first), `pick` (whether to touch it this turn). Summary: `clue`, `n` (-1 is unlimited), `strategy`, " +
+			"(of being picked first), `pick` (whether to touch it this turn), `reason` (what links it to the clue, from `human`; " +
+			"or null). Summary: `clue`, `n` (-1 is unlimited), `strategy`, " +
 			"`unfinished` (earlier clue → its cards still to find).",
 	},
 }
@@ -80,15 +82,16 @@ func (q *guess) fromList(c *call) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if clue.Vector == nil && c.strategyOr(q.strategy) != "llm" {
-		_, err := c.resolve(v, append([]syntax.Word{q.clue}, q.from...)) // It reports the unknown cards too.
+	cards, lacking, err := c.cards(v, [][]syntax.Word{q.from}, nil)
+	switch {
+	case err != nil:
 		return nil, err
+	case clue.Vector == nil && c.strategyOr(q.strategy) != "llm":
+		return nil, v.unknownWords(append([]syntax.Word{q.clue}, lacking...)...)
+	case len(cards) == 0:
+		return nil, v.unknownWords(lacking...)
 	}
-	cards, err := c.cards(v, [][]syntax.Word{q.from}, nil)
-	if err != nil {
-		return nil, err
-	}
-	return q.rank(c, v, codenames.Turn{Clue: clue, N: q.number(), Cards: termsOf(cards)}, q.number())
+	return q.rank(c, v, codenames.Turn{Clue: clue, N: q.number(), Cards: termsOf(cards)}, q.number(), lacking)
 }
 
 func (q *guess) onBoard(c *call) (*Result, error) {
@@ -115,12 +118,9 @@ func (q *guess) onBoard(c *call) (*Result, error) {
 	if turn.Clue.Vector == nil && c.strategyOr(q.strategy) != "llm" {
 		return nil, b.view.unknownWords(word)
 	}
-	result, err := q.rank(c, b.view, turn, current.N)
+	result, err := q.rank(c, b.view, turn, current.N, b.lacking())
 	if err != nil {
 		return nil, err
-	}
-	for _, card := range b.lacking() {
-		result.add(card.Text, nil, 0.0, false)
 	}
 	if noted {
 		result.Message += "\n" + b.standing()
@@ -151,8 +151,8 @@ func (q *guess) withClue(b *board) (_ *board, keep bool, err error) {
 	return b, keep, nil
 }
 
-// rank answers for a clue whose number was said as n.
-func (q *guess) rank(c *call, v *view, turn codenames.Turn, n int) (*Result, error) {
+// rank answers for a clue whose number was said as n. The lacking cards come last.
+func (q *guess) rank(c *call, v *view, turn codenames.Turn, n int, lacking []syntax.Word) (*Result, error) {
 	guesser, err := c.strategy(q.strategy)
 	if err != nil {
 		return nil, err
@@ -164,13 +164,16 @@ func (q *guess) rank(c *call, v *view, turn codenames.Turn, n int) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	result := newResult("word", "similarity", "probability", "pick")
+	result := newResult("word", "similarity", "probability", "pick", "reason")
 	for _, g := range guesses {
 		var similarity any
 		if turn.Clue.Vector != nil {
 			similarity = g.Similarity
 		}
-		result.add(turn.Cards[g.Card].Typed, similarity, g.Probability, g.Pick)
+		result.add(turn.Cards[g.Card].Typed, similarity, g.Probability, g.Pick, unlessEmpty(g.Reason))
+	}
+	for _, card := range lacking {
+		result.add(card.Text, nil, 0.0, false, nil)
 	}
 	// A whole board's rows push the first ones off a small screen.
 	result.Message = "Touch no card."

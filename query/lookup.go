@@ -18,23 +18,32 @@ func (c *call) resolve(v *view, words []syntax.Word) ([]solve.Term, error) {
 	var unknown []syntax.Word
 	for i, word := range words {
 		term, ok := v.Resolve(word.Text)
-		switch terms[i] = term; {
-		case !ok:
+		if !ok {
 			unknown = append(unknown, word)
-		case solve.Length(term.Vector) == 0:
-			return nil, invalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text).because(store.ErrZeroVector)
-		case term.Fit == solve.Respelled:
-			c.warn("%q is not in the model; using %q", word.Text, term.Keys[0])
-		case term.Fit == solve.BaseForm:
-			c.warn("%q is not in the model; using its base form %q", word.Text, term.Keys[0])
-		case term.Fit == solve.MeanOfParts:
-			c.warn("%q is not in the model; using the mean of its parts, %s", word.Text, strings.Join(quoted(term.Keys), " and "))
+		} else if err := c.accept(word, term); err != nil {
+			return nil, err
 		}
+		terms[i] = term
 	}
 	if len(unknown) > 0 {
 		return nil, v.unknownWords(unknown...)
 	}
 	return terms, nil
+}
+
+// accept warns if a word was taken for another, and fails if its vector is of no use.
+func (c *call) accept(word syntax.Word, term solve.Term) error {
+	switch {
+	case solve.Length(term.Vector) == 0:
+		return invalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text).because(store.ErrZeroVector)
+	case term.Fit == solve.Respelled:
+		c.warn("%q is not in the model; using %q", word.Text, term.Keys[0])
+	case term.Fit == solve.BaseForm:
+		c.warn("%q is not in the model; using its base form %q", word.Text, term.Keys[0])
+	case term.Fit == solve.MeanOfParts:
+		c.warn("%q is not in the model; using the mean of its parts, %s", word.Text, strings.Join(quoted(term.Keys), " and "))
+	}
+	return nil
 }
 
 // unknownWords returns the error for words that the model lacks.

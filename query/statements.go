@@ -34,7 +34,7 @@ var chapters []chapter
 
 func init() {
 	chapters = []chapter{
-		{"Clues", []*statement{&clueStatement, &guessStatement}},
+		{"Clues", []*statement{&clueStatement, &guessStatement, &rateStatement, &associateStatement}},
 		{"Codenames", codenamesStatements},
 		{"Semantle", semantleStatements},
 		{"Both games", []*statement{&undoStatement}},

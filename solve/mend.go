@@ -2,10 +2,14 @@ package solve
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hbollon/go-edlib"
+
+	"github.com/cluedb/cluedb/solve/associations"
+	"github.com/cluedb/cluedb/store"
 )
 
 const (
@@ -18,9 +22,9 @@ const (
 	longestMended = 64
 )
 
-// Mend guesses what a word that [Space.Resolve] cannot find was meant to be: a
-// word with a slip of the finger, which is Respelled, or two words run together,
-// which are the MeanOfParts.
+// Mend guesses what a word that [Space.Recognize] cannot find was meant to be: a
+// word or a headword with a slip of the finger, one word of a name that has an association
+// list, or two words run together, which are the MeanOfParts.
 func (s *Space) Mend(typed string) (Term, bool) {
 	word := lettersOf(typed)
 	length := utf8.RuneCountInString(word)
@@ -28,7 +32,11 @@ func (s *Space) Mend(typed string) (Term, bool) {
 		return Term{}, false
 	}
 	key, slips := s.nearestSpelling(word, length)
-	if slips != 1 {
+	// People seldom mistype a first letter, so "wakeup" is two words and not makeup.
+	if slips != 1 || !strings.EqualFold(key[:1], word[:1]) {
+		if name, ok := s.nameWith(word); ok {
+			return s.recognizeAs(typed, name)
+		}
 		if phrase, ok := s.split(word); ok {
 			term, ok := s.Resolve(phrase)
 			term.Typed = typed
@@ -38,19 +46,51 @@ func (s *Space) Mend(typed string) (Term, bool) {
 	if key == "" {
 		return Term{}, false
 	}
-	entry, _ := s.Get(key)
-	return Term{Typed: typed, Keys: []string{key}, Vector: entry.Vector, Fit: Respelled}, true
+	return s.recognizeAs(typed, key)
 }
 
-// nearestSpelling returns the earliest of the words that are fewest slips away.
+func (s *Space) recognizeAs(typed, word string) (Term, bool) {
+	term, ok := s.Recognize(word)
+	term.Typed, term.Fit = typed, max(term.Fit, Respelled)
+	return term, ok
+}
+
+// nameWith returns the first headword of several words that has the given one: a name, as
+// any ordinary word would have been found by itself.
+func (s *Space) nameWith(word string) (string, bool) {
+	if !s.Associative() {
+		return "", false
+	}
+	for headword := range associations.Headwords() {
+		if strings.Contains(headword, word) && slices.Contains(strings.Split(headword, "_"), word) {
+			return headword, true
+		}
+	}
+	return "", false
+}
+
+// spellable yields the words that a typo may stand for: the model's, and then the headwords.
+func (s *Space) spellable(yield func(string) bool) {
+	for word := range s.Words() {
+		if !yield(word) {
+			return
+		}
+	}
+	if s.Associative() {
+		associations.Headwords()(yield)
+	}
+}
+
+// nearestSpelling returns the earliest of the words that are fewest slips away. It prefers
+// one with the same first letter and, most of all, one that differs only in doubled letters.
 func (s *Space) nearestSpelling(word string, length int) (key string, slips int) {
 	reach := 1
 	if length >= shortestDoubleTypo {
 		reach = 2
 	}
 	own := letterSet(word)
-	for other := range s.Words() {
-		lower := strings.ReplaceAll(other, "ß", "ss")
+	for other := range s.spellable {
+		lower := strings.ReplaceAll(strings.ReplaceAll(other, "ß", "ss"), "_", "")
 		if gap := utf8.RuneCountInString(lower) - length; gap > reach || -gap > reach {
 			continue
 		}
@@ -58,10 +98,13 @@ func (s *Space) nearestSpelling(word string, length int) (key string, slips int)
 		if !letterSet(lower).within(own, reach) {
 			continue
 		}
-		if edits := edlib.OSADamerauLevenshteinDistance(word, lower); edits <= reach {
-			if key, slips, reach = other, edits, edits-1; reach <= 0 {
-				break
-			}
+		edits := edlib.OSADamerauLevenshteinDistance(word, lower)
+		switch {
+		case edits > reach:
+		case slices.Equal(slices.Compact([]rune(word)), slices.Compact([]rune(lower))):
+			return other, 1
+		case key == "" || edits < slips || lower[0] == word[0] && !strings.EqualFold(key[:1], word[:1]):
+			key, slips, reach = other, edits, max(edits, 1)
 		}
 	}
 	return key, slips
@@ -71,16 +114,22 @@ func (s *Space) nearestSpelling(word string, length int) (key string, slips int)
 func (s *Space) split(word string) (phrase string, ok bool) {
 	var best int
 	for at := range word {
-		if utf8.RuneCountInString(word[:at]) < shortestPart || utf8.RuneCountInString(word[at:]) < shortestPart {
-			continue
-		}
-		left, hasLeft := s.Get(word[:at])
-		right, hasRight := s.Get(word[at:])
+		left, hasLeft := s.part(word[:at])
+		right, hasRight := s.part(word[at:])
 		if rank := max(left.Rank, right.Rank); hasLeft && hasRight && (!ok || rank < best) {
 			phrase, best, ok = left.Word+" "+right.Word, rank, true
 		}
 	}
 	return phrase, ok
+}
+
+// part looks up a piece of a word. A short one turns up by accident, so it counts only if
+// it is one of the commonest words.
+func (s *Space) part(piece string) (store.Entry, bool) {
+	const commonest = 100
+	entry, ok := s.Get(piece)
+	length := utf8.RuneCountInString(piece)
+	return entry, ok && (length >= shortestPart || length == 2 && s.Info().ByFrequency && entry.Rank <= commonest)
 }
 
 // letters rules out most words without the cost of comparing them.

@@ -24,12 +24,17 @@ const (
 	BaseForm
 	// MeanOfParts stands in for a phrase that the model lacks.
 	MeanOfParts
+	// MeanOfAssociations stands in, from [Space.Recognize], for a word that the model
+	// lacks and the association lists have.
+	MeanOfAssociations
 )
 
 // A Term is something that a person typed, found in a model.
 type Term struct {
-	Typed  string
-	Keys   []string // the model's words for it: one, unless the fit is MeanOfParts
+	Typed string
+	// Keys are the model's words for it: one, unless the fit is MeanOfParts. For
+	// MeanOfAssociations the one key is the list's headword.
+	Keys   []string
 	Vector []float32
 	Fit    Fit
 }

@@ -60,7 +60,10 @@ func BySense(word string) iter.Seq[Link] {
 	e, _ := find(word)
 	return func(yield func(Link) bool) {
 		sense, place := 1, 0
-		for field := range strings.FieldsSeq(e.links) {
+		for field := range strings.SplitSeq(e.links, " ") {
+			if field == "" {
+				continue
+			}
 			if field == "|" {
 				sense, place = sense+1, 0
 				continue

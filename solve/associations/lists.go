@@ -1,8 +1,9 @@
 package associations
 
 import (
-	"embed"
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -12,12 +13,6 @@ import (
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
-//go:embed lists/*.txt
-var files embed.FS
-
-// initials names the files. Headwords that start with a digit are all in 0.txt.
-const initials = "0abcdefghijklmnopqrstuvwxyz"
-
 // An entry is a line of a file: a headword with its links, or another spelling of one.
 type entry struct {
 	headword string
@@ -25,34 +20,38 @@ type entry struct {
 	sameAs   string
 }
 
-// A page is one file, with the place of each entry by its key.
-type page struct {
-	entries []entry
-	places  map[string]int
+func parseEntry(line string) (e entry) {
+	e.headword, e.links, _ = strings.Cut(strings.TrimSpace(line), ": ")
+	if other, ok := strings.CutPrefix(e.links, "="); ok {
+		e.links, e.sameAs = "", other
+	}
+	return e
 }
 
-var pages = func() (pages [len(initials)]func() page) {
-	for i := range pages {
-		pages[i] = sync.OnceValue(func() page { return readPage(initials[i]) })
+// lines holds each file's lines, which are in the order of their keys.
+var lines = func() (lines [len(files)]func() []string) {
+	for i, text := range files {
+		lines[i] = sync.OnceValue(func() []string {
+			return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+		})
 	}
-	return pages
+	return lines
 }()
 
-func readPage(initial byte) page {
-	data, _ := files.ReadFile("lists/" + string(initial) + ".txt") // A test reads every file.
-	text := string(data)
-	lines := strings.Count(text, "\n")
-	p := page{entries: make([]entry, 0, lines), places: make(map[string]int, lines)}
-	for line := range strings.Lines(text) {
-		var e entry
-		e.headword, e.links, _ = strings.Cut(strings.TrimSpace(line), ": ")
-		if other, ok := strings.CutPrefix(e.links, "="); ok {
-			e.links, e.sameAs = "", other
+// compareKey compares the key of a line's headword with another.
+func compareKey(line, key string) int {
+	for i := 0; i < len(line) && line[i] != ':'; i++ {
+		switch {
+		case line[i] == '_':
+		case key == "":
+			return 1
+		case line[i] != key[0]:
+			return cmp.Compare(line[i], key[0])
+		default:
+			key = key[1:]
 		}
-		p.places[strings.ReplaceAll(e.headword, "_", "")] = len(p.entries)
-		p.entries = append(p.entries, e)
 	}
-	return p
+	return -len(key)
 }
 
 // keyOf keeps a word's letters and digits, in lower case and without accents.
@@ -67,19 +66,25 @@ func keyOf(word string) string {
 
 // lookUp returns the entry that has the word's letters, or the one that it stands for.
 func lookUp(word string) (entry, bool) {
-	key := keyOf(word)
+	e, ok := entryAt(word) // Most words are their own keys.
+	if !ok {
+		e, ok = entryAt(keyOf(word))
+	}
+	if e.sameAs != "" {
+		return entryAt(keyOf(e.sameAs))
+	}
+	return e, ok
+}
+
+func entryAt(key string) (entry, bool) {
 	if key == "" {
 		return entry{}, false
 	}
-	p := pages[max(strings.IndexByte(initials, key[0]), 0)]()
-	place, ok := p.places[key]
-	switch {
-	case !ok:
-		return entry{}, false
-	case p.entries[place].sameAs != "":
-		return lookUp(p.entries[place].sameAs)
+	sorted := lines[max(strings.IndexByte(initials, key[0]), 0)]()
+	if place, ok := slices.BinarySearchFunc(sorted, key, compareKey); ok {
+		return parseEntry(sorted[place]), true
 	}
-	return p.entries[place], true
+	return entry{}, false
 }
 
 func find(typed string) (entry, bool) {
@@ -97,8 +102,9 @@ func find(typed string) (entry, bool) {
 // Headwords yields every word that has a list of its own, in alphabetical order.
 func Headwords() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, page := range pages {
-			for _, e := range page().entries {
+		for _, text := range files {
+			for line := range strings.Lines(text) {
+				e := parseEntry(line)
 				if e.sameAs == "" && !yield(e.headword) {
 					return
 				}

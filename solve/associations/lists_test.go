@@ -1,6 +1,7 @@
 package associations
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,14 +30,13 @@ func skipIfShort(t *testing.T) {
 
 func TestLinesAreWellFormedAndInOrder(t *testing.T) {
 	skipIfShort(t)
-	names, err := files.ReadDir("lists")
+	names, err := os.ReadDir("lists")
 	if err != nil || len(names) != len(initials) {
 		t.Fatalf("%d files for %d initials: %v", len(names), len(initials), err)
 	}
 	for i, name := range names {
-		data, _ := files.ReadFile("lists/" + name.Name())
 		last := ""
-		for line := range strings.Lines(string(data)) {
+		for line := range strings.Lines(files[i]) {
 			line = strings.TrimRight(line, "\r\n")
 			headword, _, _ := strings.Cut(line, ":")
 			key := keyOf(headword)
@@ -58,9 +58,9 @@ func TestOtherSpellingsLeadToAList(t *testing.T) {
 	for headword := range Headwords() {
 		lists[headword] = true
 	}
-	for _, page := range pages {
-		for _, e := range page().entries {
-			if e.sameAs != "" && !lists[e.sameAs] {
+	for _, text := range files {
+		for line := range strings.Lines(text) {
+			if e := parseEntry(line); e.sameAs != "" && !lists[e.sameAs] {
 				t.Errorf("%s stands for %s, which has no list of its own", e.headword, e.sameAs)
 			}
 		}

@@ -15,9 +15,10 @@ const (
 	neighbours = 100
 )
 
-// searchNear is [task.search] over all words or, through the index, over those
-// near the team's cards and their groups.
-func (t *task) searchNear(ctx context.Context, j judge, favourites []string) ([]Clue, error) {
+// nearThenAll has try look among the words near the team's cards and their groups, if an
+// index is to find those, and then among all words, as nil, unless it has found enough.
+// The extra words count as near.
+func (t *task) nearThenAll(ctx context.Context, extra []string, try func(words *store.Filter) (enough bool, err error)) error {
 	engine := t.Engine
 	if info := t.space.Info(); engine == "" || engine == store.Auto {
 		if engine = store.Scan; info.Indexed && info.Words > largeModel {
@@ -26,20 +27,21 @@ func (t *task) searchNear(ctx context.Context, j judge, favourites []string) ([]
 	}
 	if engine != store.Scan {
 		t.report(engine)
-		candidates, err := t.candidatesFromIndex(ctx, engine)
+		near, err := t.wordsFromIndex(ctx, engine)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		// Strict limits can rule out every neighbour, and yet leave other words.
-		if clues, err := t.search(ctx, j, candidates, favourites); err != nil || len(clues) == t.Limit {
-			return clues, err
+		if enough, err := try(t.space.FilterOf(append(near, extra...)...)); err != nil || enough {
+			return err
 		}
 	}
 	t.report(store.Scan)
-	return t.searchAll(ctx, j, favourites)
+	_, err := try(nil)
+	return err
 }
 
-func (t *task) candidatesFromIndex(ctx context.Context, engine store.Engine) (*store.Filter, error) {
+func (t *task) wordsFromIndex(ctx context.Context, engine store.Engine) ([]string, error) {
 	// A good clue leans away from the cards to avoid, so the searches do too.
 	const lean = 0.5
 	away := make([]float32, t.space.Info().Dimensions)
@@ -64,5 +66,5 @@ func (t *task) candidatesFromIndex(ctx context.Context, engine store.Engine) (*s
 	for _, match := range slices.Concat(found...) {
 		words = append(words, match.Word)
 	}
-	return t.space.FilterOf(words...), nil
+	return words, nil
 }

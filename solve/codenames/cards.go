@@ -9,7 +9,7 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// Cards looks up the words of each side, as [solve.Space.Resolve] does. It fails with
+// Cards looks up the words of each side, as [solve.Space.Recognize] does. It fails with
 // [store.ErrNotFound] for words that the model lacks, and with [ErrRequest] for one
 // that comes twice.
 func Cards(space *solve.Space, words map[Side][]string) ([]Card, error) {
@@ -24,7 +24,7 @@ func Cards(space *solve.Space, words map[Side][]string) ([]Card, error) {
 				return nil, fmt.Errorf("%w: the card %q comes twice", ErrRequest, word)
 			}
 			seen[solve.Fold(word)] = true
-			if term, ok := space.Resolve(word); ok {
+			if term, ok := space.Recognize(word); ok {
 				cards = append(cards, Card{term, side})
 			} else {
 				unknown = append(unknown, word)

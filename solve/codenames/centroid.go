@@ -30,13 +30,13 @@ func (c Centroid) Clues(ctx context.Context, space *solve.Space, req Request) ([
 	}
 	j := leadJudge{task: t, least: t.MinTargets, onlySayable: !c.AnyWord}
 	return t.amongNeighbours(ctx, c.centres(t), cmp.Or(c.Neighbours, 20), func(words [][]string) ([]Clue, error) {
-		return t.search(ctx, j, space.FilterOf(slices.Concat(words...)...), nil)
+		return t.search(ctx, j, space.FilterOf(slices.Concat(words...)...))
 	})
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
-func (Centroid) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return guessNearest(space, turn)
+func (Centroid) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	return guessNearest(ctx, space, turn)
 }
 
 func (c Centroid) centres(t *task) (centres [][]float32) {

@@ -31,17 +31,17 @@ func (c Cipher) Clues(ctx context.Context, space *solve.Space, req Request) ([]C
 	}
 	t.report(store.Scan)
 	if least := t.safeBet(words); least > t.MinTargets {
-		clues, err := t.search(ctx, leadJudge{task: t, least: least}, candidates, nil)
+		clues, err := t.search(ctx, leadJudge{task: t, least: least}, candidates)
 		if err != nil || len(clues) == t.Limit {
 			return clues, err
 		}
 	}
-	return t.search(ctx, leadJudge{task: t, least: t.MinTargets}, candidates, nil)
+	return t.search(ctx, leadJudge{task: t, least: t.MinTargets}, candidates)
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
-func (Cipher) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return guessNearest(space, turn)
+func (Cipher) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	return guessNearest(ctx, space, turn)
 }
 
 // safeBet returns a number of cards that plenty of the words should lead with by

@@ -11,6 +11,11 @@ type Clue struct {
 	Word string
 	// Targets are the cards that it is for, nearest first.
 	Targets []int
+	// Reasons holds a few words on why for each of the Targets, from strategies that know.
+	Reasons []string
+	// Probabilities holds each card's probability of being picked first by a person, from
+	// strategies that know it.
+	Probabilities []float64
 	// Similarities holds the word's cosine to every card.
 	Similarities []float32
 	// Danger is the nearest card to avoid, or -1 if there is none.

@@ -34,14 +34,14 @@ func TestEvalCardsResolve(t *testing.T) {
 	}
 }
 
-func TestEvalIndexGivesTheExactClue(t *testing.T) {
+func TestEvalShortcutGivesTheExactClue(t *testing.T) {
 	const boards = 200
 	space := solvetest.Measured(t, "glove")
 	words, same := Simulation{Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space}}.sharedWords(), 0
 	for seed := range uint64(boards) {
 		cards := dealBoard(t, words, seed)
 		exact := askHuman(t, Human{}, space, Request{Cards: cards, Engine: store.Scan})
-		if askHuman(t, Human{}, space, Request{Cards: cards, Engine: store.HNSW})[0].Word == exact[0].Word {
+		if askHuman(t, Human{}, space, Request{Cards: cards})[0].Word == exact[0].Word {
 			same++
 		}
 	}
@@ -90,12 +90,37 @@ func offence(space *solve.Space, clue string, card solve.Term) string {
 			}
 		}
 		// Letters are shared by accident too (car, carpet), but then the meanings are far apart.
-		entry, _ := space.Get(clue)
+		entry, _ := space.Recognize(clue)
 		if (holds(space, clue, part) || holds(space, part, clue)) && store.Cosine(entry.Vector, card.Vector) > 0.4 {
 			return "a compound"
 		}
 	}
+	for _, part := range halves(space, card.Typed) {
+		if slices.Contains(halves(space, clue), part) {
+			return "a shared part"
+		}
+	}
 	return ""
+}
+
+// halves returns the words of a phrase, or the two everyday words that a compound is spelled
+// with, if it has to do with both.
+func halves(space *solve.Space, word string) []string {
+	if strings.Contains(word, " ") {
+		return strings.Fields(word)
+	}
+	whole, ok := space.Get(word)
+	for at := 3; ok && at <= len(word)-3; at++ {
+		parts := []string{word[:at], word[at:]}
+		unrelated := func(part string) bool {
+			entry, ok := space.Get(part)
+			return !ok || entry.Rank > solve.CommonWords || store.Cosine(whole.Vector, entry.Vector) < 0.15
+		}
+		if !slices.ContainsFunc(parts, unrelated) {
+			return parts
+		}
+	}
+	return nil
 }
 
 // holds reports whether whole is part and another everyday word.

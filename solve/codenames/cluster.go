@@ -49,8 +49,8 @@ func (c Cluster) Clues(ctx context.Context, space *solve.Space, req Request) ([]
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
-func (Cluster) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return guessNearest(space, turn)
+func (Cluster) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	return guessNearest(ctx, space, turn)
 }
 
 // clusters returns the nodes of the team's tree that the request allows, in lists
@@ -98,12 +98,16 @@ type clusterJudge struct {
 }
 
 // clues scans the few common words, unless the request asks for a graph.
-func (j *clusterJudge) clues(ctx context.Context, common *store.Filter) ([]Clue, error) {
-	if common == nil || !slices.Contains([]store.Engine{"", store.Auto, store.Scan}, j.Engine) {
-		return j.searchNear(ctx, j, nil)
+func (j *clusterJudge) clues(ctx context.Context, common *store.Filter) (clues []Clue, err error) {
+	if common != nil && slices.Contains([]store.Engine{"", store.Auto, store.Scan}, j.Engine) {
+		j.report(store.Scan)
+		return j.search(ctx, j, common)
 	}
-	j.report(store.Scan)
-	return j.search(ctx, j, common, nil)
+	err = j.nearThenAll(ctx, nil, func(words *store.Filter) (bool, error) {
+		clues, err = j.search(ctx, j, words)
+		return len(clues) == j.Limit, err
+	})
+	return clues, err
 }
 
 // score returns a cluster's score, and its mean and least cosine.

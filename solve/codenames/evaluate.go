@@ -1,6 +1,7 @@
 package codenames
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/solve/internal/listener"
 )
 
 // ErrTurn is returned for a [RealTurn] that cannot have been played.
@@ -26,6 +28,9 @@ type RealTurn struct {
 	Clue     string   `json:"clue"`
 	// Targets are the cards that the spymaster meant.
 	Targets []string `json:"targets"`
+	// N is the clue's number, for a turn whose targets are not known. It is then taken
+	// to mean the N of Team that [Human] would.
+	N int `json:"n"`
 	// Guesses are the cards that the person picked, in order.
 	Guesses []string `json:"guesses"`
 }
@@ -34,7 +39,8 @@ type RealTurn struct {
 type GuessReport struct {
 	Turns int
 	// Recall is the share of a turn's n targets among the guesser's first n cards,
-	// and PeopleRecall the same for the person. An unknown clue scores 0.
+	// and PeopleRecall the same for the person. An unknown clue scores 0. Where the targets
+	// are not known, it is the share of those n cards that are the team's.
 	Recall, PeopleRecall Mean
 	// Agreement is the share of the person's first n picks among the guesser's.
 	Agreement Mean
@@ -47,22 +53,21 @@ type GuessReport struct {
 	// the person picked it first.
 	TopPick Calibration
 	// Chance sets the [Clue.Chance] that [Human] gives the spymaster's targets
-	// against how often the person found them all.
-	// A person's targets are often linked to the clue in ways that the model cannot
-	// see, so expect it to be low.
+	// against how often the person found them all or, where the targets are not known,
+	// found as many of the team's cards.
 	Chance Calibration
-	// NearestChance is Chance for the n cards nearest to the clue, which are the
-	// targets that the computer would have meant by it.
+	// NearestChance is Chance for the n cards of the whole board that the computer would
+	// have meant by the clue.
 	NearestChance Calibration
 }
 
 // EvaluateGuesses has a guesser replay real turns. It is shown the cards in
 // alphabetical order, since the order of a board may betray the key.
 func EvaluateGuesses(ctx context.Context, space *solve.Space, g Guesser, turns []RealTurn) (GuessReport, error) {
+	e := evaluation{space: space, guesser: g, weights: listener.WeightsFor(space)}
 	if len(turns) == 0 {
 		return GuessReport{}, fmt.Errorf("%w: there are none", ErrTurn)
 	}
-	e := evaluation{space: space, guesser: g}
 	for i, turn := range turns {
 		if err := ctx.Err(); err != nil {
 			return GuessReport{}, err
@@ -71,19 +76,25 @@ func EvaluateGuesses(ctx context.Context, space *solve.Space, g Guesser, turns [
 			return GuessReport{}, fmt.Errorf("turn %d: %w", i+1, err)
 		}
 	}
+	return e.report(len(turns)), nil
+}
+
+func (e *evaluation) report(turns int) GuessReport {
 	return GuessReport{
-		Turns: len(turns), Recall: e.recall.mean(), PeopleRecall: e.peopleRecall.mean(), Agreement: e.agreement.mean(),
-		Coverage: shareOf(e.covered, len(turns)), LogLoss: meanOf(e.losses).Value,
+		Turns: turns, Recall: e.recall.mean(), PeopleRecall: e.peopleRecall.mean(), Agreement: e.agreement.mean(),
+		Coverage: shareOf(e.covered, turns), LogLoss: meanOf(e.losses).Value,
 		TopPick: calibrate(e.topPicks), Chance: calibrate(e.chances), NearestChance: calibrate(e.nearestChances),
-	}, nil
+	}
 }
 
 type evaluation struct {
 	space   *solve.Space
 	guesser Guesser
+	weights *listener.Weights
 	// Many people may have guessed one clue, so the last answer is kept.
 	asked   Turn
 	guesses []Guess
+	heard   *listener.Reading
 
 	recall, peopleRecall, agreement   shares
 	covered                           int
@@ -95,7 +106,7 @@ func (e *evaluation) replay(ctx context.Context, turn RealTurn) error {
 	if err := turn.check(); err != nil {
 		return err
 	}
-	board, n := slices.Compact(slices.Sorted(slices.Values(turn.Board))), len(turn.Targets)
+	board, n := slices.Compact(slices.Sorted(slices.Values(turn.Board))), turn.number()
 	if err := e.ask(ctx, turn.Clue, n, board); err != nil {
 		return err
 	}
@@ -108,8 +119,8 @@ func (e *evaluation) replay(ctx context.Context, turn RealTurn) error {
 		}
 	}
 	ours, theirs := ranked[:min(n, len(ranked))], turn.Guesses[:min(n, len(turn.Guesses))]
-	e.recall.add(turn.Game, shareAmong(turn.Targets, ours))
-	e.peopleRecall.add(turn.Game, shareAmong(turn.Targets, theirs))
+	e.recall.add(turn.Game, turn.recall(ours))
+	e.peopleRecall.add(turn.Game, turn.recall(theirs))
 	if clue.Vector != nil {
 		e.covered++
 	}
@@ -123,12 +134,13 @@ func (e *evaluation) replay(ctx context.Context, turn RealTurn) error {
 		e.topPicks = append(e.topPicks, forecast{guesses[0].Probability, first == 0})
 	}
 	if clue.Vector != nil && n <= MaxTargets {
-		var nearest []string
-		for _, guess := range nearestCards(e.space, e.asked)[:min(n, len(board))] {
-			nearest = append(nearest, board[guess.Card])
+		var ourTargets []string
+		places, _ := targetsAndWrong(e.heard, board, board, n)
+		for _, place := range places {
+			ourTargets = append(ourTargets, board[place])
 		}
-		e.chances = append(e.chances, e.forecast(turn.Targets, theirs))
-		e.nearestChances = append(e.nearestChances, e.forecast(nearest, theirs))
+		e.chances = append(e.chances, e.forecast(board, turn.meant(), n, theirs))
+		e.nearestChances = append(e.nearestChances, e.forecast(board, ourTargets, n, theirs))
 	}
 	return nil
 }
@@ -140,7 +152,14 @@ func (e *evaluation) ask(ctx context.Context, word string, n int, board []string
 	}
 	clue, _ := ResolveClue(e.space, word)
 	e.asked = Turn{Clue: clue, N: n, Cards: termsOrBlanks(e.space, board)}
-	e.guesses, err = e.guesser.Guess(ctx, e.space, e.asked)
+	if e.guesses, err = e.guesser.Guess(ctx, e.space, e.asked); err != nil || clue.Vector == nil {
+		return err
+	}
+	l, err := listener.New(ctx, e.space, e.weights, e.asked.Cards)
+	if err != nil {
+		return err
+	}
+	e.heard, err = l.Hear(ctx, clue)
 	return err
 }
 
@@ -149,33 +168,52 @@ func termsOrBlanks(space *solve.Space, words []string) []solve.Term {
 	terms := make([]solve.Term, len(words))
 	for i, word := range words {
 		var ok bool
-		if terms[i], ok = space.Resolve(word); !ok {
+		if terms[i], ok = space.Recognize(word); !ok {
 			terms[i] = solve.Term{Typed: word, Vector: make([]float32, space.Info().Dimensions)}
 		}
 	}
 	return terms
 }
 
-// forecast rates the clue as if only the targets were the team's.
-func (e *evaluation) forecast(targets, picked []string) forecast {
-	var cards []Card
-	for _, term := range e.asked.Cards {
-		card := Card{term, Neutral}
-		if slices.Contains(targets, term.Typed) {
-			card.Side = Team
+// forecast gives the chance of the team's n likeliest cards, and tells whether n picks were all the team's.
+func (e *evaluation) forecast(board, team []string, n int, picked []string) forecast {
+	found := len(picked) == n && shareAmong(picked, team) == 1
+	return forecast{e.heard.Chance(targetsAndWrong(e.heard, board, team, n)), found}
+}
+
+// targetsAndWrong returns the places of the team's n likeliest cards, and of the cards that are not the team's.
+func targetsAndWrong(heard *listener.Reading, board, team []string, n int) (targets, wrong []int) {
+	for place, card := range board {
+		if slices.Contains(team, card) {
+			targets = append(targets, place)
+		} else {
+			wrong = append(wrong, place)
 		}
-		cards = append(cards, card)
 	}
-	// It cannot fail: the clue has a vector, and a checked turn has a target.
-	rated, _ := Human{}.Rate(e.space, Request{Cards: cards}, e.asked.Clue, len(targets))
-	return forecast{rated.Chance, shareAmong(targets, picked) == 1}
+	slices.SortStableFunc(targets, func(a, b int) int { return cmp.Compare(heard.Support[b], heard.Support[a]) })
+	return targets[:min(n, len(targets))], wrong
+}
+
+func (t RealTurn) number() int { return cmp.Or(len(t.Targets), t.N) }
+
+// meant returns the targets or, if those are not known, the cards that they are among.
+func (t RealTurn) meant() []string {
+	if len(t.Targets) == 0 {
+		return t.Team
+	}
+	return t.Targets
+}
+
+// recall returns the share of the clue's number that some picks find.
+func (t RealTurn) recall(picks []string) float64 {
+	return shareAmong(t.meant(), picks) * float64(len(t.meant())) / float64(t.number())
 }
 
 func (t RealTurn) check() error {
-	if t.Clue == "" || len(t.Board) == 0 || len(t.Targets) == 0 {
-		return fmt.Errorf("%w: it needs a clue, a board and targets", ErrTurn)
+	if t.Clue == "" || len(t.Board) == 0 || len(t.Targets) == 0 && (t.N < 1 || t.N > len(t.Team)) {
+		return fmt.Errorf("%w: it needs a clue, a board and targets, or else n and at least n cards as team", ErrTurn)
 	}
-	for _, card := range slices.Concat(t.Targets, t.Guesses) {
+	for _, card := range slices.Concat(t.meant(), t.Guesses) {
 		if !slices.Contains(t.Board, card) {
 			return fmt.Errorf("%w: %.60q is not on the board", ErrTurn, card)
 		}

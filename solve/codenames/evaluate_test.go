@@ -29,6 +29,16 @@ func TestEvaluateGuesses(t *testing.T) {
 	}
 }
 
+func TestEvaluateGuessesWithoutTargets(t *testing.T) {
+	turn := RealTurn{Board: []string{"wolf", "piano", "violin", "cheese"}, Team: []string{"piano", "violin", "wolf"}, Clue: "orchestra", N: 2}
+	right, half := turn, turn
+	right.Guesses, half.Guesses = []string{"wolf", "piano"}, []string{"piano", "cheese"}
+	r, err := EvaluateGuesses(t.Context(), solvetest.Starter(t), Human{}, []RealTurn{right, half})
+	if err != nil || r.Recall.Value != 1 || r.PeopleRecall.Value != 0.75 || r.Chance.Observed != 0.5 || r.Chance.Predicted < 0.7 {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestEvaluateGuessesRefuses(t *testing.T) {
 	for name, turns := range map[string][]RealTurn{
 		"none":          nil,

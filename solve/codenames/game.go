@@ -121,6 +121,28 @@ func (g *Game) Left(side Side) (n int) {
 	return n
 }
 
+// knownLeft is what everyone at the table knows of a team's cards left. Without the key it
+// goes by the usual board, on which the team with the first clue has one card more.
+func (g *Game) knownLeft(side Side) int {
+	if g.Left(Unknown) == 0 {
+		return g.Left(side)
+	}
+	layout, usual := layouts[len(g.Cards)]
+	if !usual {
+		return 0
+	}
+	left := layout[Opponent]
+	if g.Given[0].By == side {
+		left = layout[Team]
+	}
+	for i, card := range g.Cards {
+		if g.Revealed[i] && card.Side == side {
+			left--
+		}
+	}
+	return max(left, 1)
+}
+
 // Winner returns Team or Opponent, or Unknown while the game goes on. Without the
 // key, only the assassin is known to end it.
 func (g *Game) Winner() Side {
@@ -169,6 +191,9 @@ func (g *Game) Turn() (turn Turn, places []int, ok bool) {
 	if current.N > 0 {
 		turn.N -= len(current.Touched)
 		turn.ExtraOnly = turn.N == 0
+	}
+	if !g.Solo {
+		turn.Left, turn.OpponentLeft = g.knownLeft(current.By), g.knownLeft(current.By.Other())
 	}
 	for i, card := range g.Cards {
 		if !g.Revealed[i] && card.Vector != nil {

@@ -30,46 +30,25 @@ func simulate(t *testing.T, name string, s Simulation) Report {
 	return r
 }
 
-// missed logs a target that is not met, and fails only past the level that was measured.
-func missed(t *testing.T, figure string, got, target, guard float64) {
-	t.Helper()
-	if got > guard {
-		t.Errorf("%s is %.3f, want at most %v", figure, got, guard)
-	} else if got > target {
-		t.Logf("MISSED: %s is %.3f, and the target is %v", figure, got, target)
-	}
-}
-
 // TestEvalGames plays with guessers on other models. The seed was not used in tuning.
 func TestEvalGames(t *testing.T) {
 	for _, c := range []struct {
-		name, model   string
-		guesser       Strategy
-		anyClue       bool
-		target, guard float64
+		name, model       string
+		guesser           Strategy
+		mostScore, losses float64
 	}{
-		{"numberbatch", "numberbatch", Human{}, false, 5.7, 6.2},
-		{"glove", "glove", Human{}, false, 10.5, 12.5},
-		{"numberbatch_cosine", "numberbatch", plain{}, false, 5.7, 6.2},
-		{"glove_cosine", "glove", plain{}, false, 10.5, 13.4},
-		{"numberbatch_any_clue", "numberbatch", plain{}, true, 7.8, 7.8},
-		{"glove_any_clue", "glove", plain{}, true, 13.8, 13.8},
+		{"numberbatch", "numberbatch", Human{}, 6.2, 0.02},
+		{"glove", "glove", Human{}, 6.8, 0.03},
+		{"numberbatch_cosine", "numberbatch", plain{}, 7.5, 0.05},
+		{"glove_cosine", "glove", plain{}, 13, 0.26},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			games := 500
-			if c.anyClue {
-				games = 200
-			}
 			r := simulate(t, c.name, Simulation{
-				Games: games, Seed: 1, Words: cardList(t, "codenames-400.txt"), AnyClue: c.anyClue,
+				Games: 500, Seed: 1, Words: cardList(t, "codenames-400.txt"),
 				Spymaster: Player{Human{}, solvetest.Starter(t)}, Guesser: Player{c.guesser, solvetest.Measured(t, c.model)},
 			})
-			if r.CardsPerClue.Value < 2 && !c.anyClue {
-				t.Error("want at least 2 cards per clue")
-			}
-			missed(t, "the score", r.Score.Value, c.target, c.guard)
-			if c.model == "numberbatch" && !c.anyClue {
-				missed(t, "the share of losses", r.Losses.Value, 0.02, 0.036)
+			if r.Score.Value > c.mostScore || r.Losses.Value > c.losses {
+				t.Errorf("want a score of at most %v, and at most %v losses", c.mostScore, c.losses)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package codenames
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -62,16 +63,38 @@ func TestHumanGuesses(t *testing.T) {
 	}
 }
 
-func TestEvidenceFromTheLexicon(t *testing.T) {
+func TestGuesserGetsCompoundsSensesAndNames(t *testing.T) {
+	space, misses := solvetest.Starter(t), 0
+	pairs := map[string]string{
+		"butter": "fly", "honey": "moon", "jelly": "fish", "tooth": "brush", "rain": "bow", "lady": "bug", "pine": "apple",
+		"dracula": "bat", "pupil": "eye", "golf": "club", "sheep": "ram", "poker": "chip", "tennis": "court", "fees": "charge",
+		"007": "spy", "stpatrick": "green", "Harry Potter": "wand", "newton": "gravity", "pinochio": "nose", "x-men": "storm",
+	}
+	cards := resolveAll(t, space, slices.Sorted(maps.Values(pairs))...)
+	for typed, want := range pairs {
+		clue, _ := ResolveClue(space, typed)
+		if got := picksOf(t, space, Turn{Clue: clue, N: 1, Cards: cards}); !slices.Equal(got, []string{want}) {
+			t.Logf("%s: got %v, want %s", typed, got, want)
+			misses++
+		}
+	}
+	if misses > len(pairs)/5 {
+		t.Errorf("%d of %d are missed", misses, len(pairs))
+	}
+}
+
+func TestGuesserGamblesOnlyWhenAboutToLose(t *testing.T) {
 	space := solvetest.Starter(t)
-	for pair, kind := range map[[2]string]int{
-		{"horse", "shoe"}: byPhrase, {"cream", "ice"}: byPhrase, {"mammals", "whale"}: byCategory,
-		{"poodle", "dog"}: byExample, {"snowman", "snow"}: byForm,
-	} {
-		terms := resolveAll(t, space, pair[0], pair[1], "velvet")
-		found, err := newReader(space, terms[1:]).read(t.Context(), terms[0], 1)
-		if err != nil || found[0][kind] == 0 || found[1][kind] != 0 {
-			t.Errorf("%v: %v, %v", pair, found, err)
+	cards := layOut(t, space, "piano violin river", "hammer glove doctor moon", "cheese", "wolf")
+	for covered, want := range []int{2, 2, 3, 3} {
+		g := NewGame(slices.Clone(cards))
+		for card := range covered {
+			g.Reveal(3 + card)
+		}
+		g.Give(Team, resolveAll(t, space, "orchestra")[0], 2)
+		turn, _, _ := g.Turn()
+		if got := picksOf(t, space, turn); len(got) != want {
+			t.Errorf("with %d of the opponent's cards left, picked %v", turn.OpponentLeft, got)
 		}
 	}
 }
@@ -90,6 +113,7 @@ func TestResolveClue(t *testing.T) {
 	space := solvetest.Starter(t)
 	for typed, want := range map[string]string{
 		"Piano": "piano", "dectective": "detective", "vampier": "vampire", "pianolesson": "piano lesson", "qzxqzx": "", "qz": "",
+		"chedar": "cheddar", "stpatrick": "st_patrick", "007": "007", "gandalph": "gandalf", "wakeup": "wake up", "elon": "elon_musk",
 	} {
 		term, ok := ResolveClue(space, typed)
 		if got := strings.Join(term.Keys, " "); got != want || ok != (want != "") || term.Typed != typed {

@@ -12,14 +12,14 @@ import (
 // plain is the human spymaster with a guesser that goes by the cosine alone.
 type plain struct{ Human }
 
-func (plain) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return guessNearest(space, turn)
+func (plain) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	return guessNearest(ctx, space, turn)
 }
 
 func resolveAll(t testing.TB, space *solve.Space, words ...string) (terms []solve.Term) {
 	t.Helper()
 	for _, word := range words {
-		term, ok := space.Resolve(word)
+		term, ok := space.Recognize(word)
 		if !ok {
 			t.Fatalf("the model lacks %q", word)
 		}

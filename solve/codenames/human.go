@@ -1,20 +1,21 @@
 package codenames
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/cluedb/cluedb/solve"
-	"github.com/cluedb/cluedb/solve/lexicon"
-	"github.com/cluedb/cluedb/store"
+	"github.com/cluedb/cluedb/solve/internal/listener"
+	"github.com/cluedb/cluedb/solve/internal/speaker"
+	"github.com/cluedb/cluedb/solve/internal/tact"
 )
 
-// Human is the strategy for playing with people. Its spymaster models the guesser
-// as likelier to pick nearer cards, and gives the familiar word and the number of
-// highest expected value: the cards that will be found, less the cost of a wrong
-// pick. Its guesser weighs the cosine with other evidence, as people were seen to.
+// Human is the strategy for playing with people. It rests on one model of a listener,
+// fitted to people's picks. Its guesser picks as that listener would. Its spymaster gives
+// the word and number from which the listener gains most, and prefers the words that
+// people say themselves. On an English model both use the association lists.
 type Human struct {
 	// Risk moves from careful (-1) through the default (0) to bold (1).
 	Risk float64
@@ -27,164 +28,156 @@ func (h Human) risk() float64 {
 	return min(max(h.Risk, -1), 1)
 }
 
-// usualMost is as many cards as people can hold in mind, unless this turn is the last.
-func usualMost(req Request) int {
-	if threatTo(req) > 0.5 {
-		return MaxTargets
-	}
-	return 4
+// people holds the fitted models of both roles.
+type people struct {
+	listener *listener.Weights
+	speaker  speaker.Speaker
+}
+
+func peopleFor(space *solve.Space) people {
+	weights := listener.WeightsFor(space)
+	return people{weights, speaker.For(weights)}
 }
 
 // Clues implements [Spymaster].
 func (h Human) Clues(ctx context.Context, space *solve.Space, req Request) ([]Clue, error) {
-	t, err := newTask(space, req, usualMost(req))
+	return h.clues(ctx, space, req, peopleFor(space))
+}
+
+func (h Human) clues(ctx context.Context, space *solve.Space, req Request, p people) ([]Clue, error) {
+	usualMost := 4 // as many cards as people can hold in mind
+	if req.lastTurn() {
+		usualMost = MaxTargets
+	}
+	t, err := newTask(space, req, usualMost)
 	if err != nil {
 		return nil, err
 	}
-	j := h.newJudge(t)
-	clues, err := t.searchNear(ctx, j, j.groupings.words())
-	for i := range clues {
-		j.explain(&clues[i])
+	s, err := h.newSpymaster(ctx, t, p)
+	if err != nil {
+		return nil, err
 	}
-	return clues, err
+	ratings, err := s.rateCandidates(ctx, usualCandidates+candidatesPerClue*t.Limit)
+	if err != nil {
+		return nil, err
+	}
+	return s.best(ctx, ratings), ctx.Err()
 }
 
-type humanJudge struct {
+// A spymaster rates words as clues for one request.
+type spymaster struct {
 	*task
-	stakes
-	scale       scale
-	groupings   groupings
-	byFrequency bool
-	screen      screen
+	people
+	wager
+	hearer *listener.Listener
 }
 
-// broadening is how far each side's cards are turned towards their broad topic.
-// Guessers agree on topics more than on fine shades, most of all when they err.
-var broadening = [Assassin + 1]float64{Team: 0.35, Assassin: 1}
-
-func (h Human) newJudge(t *task) *humanJudge {
-	// On a model's own scale, a weak one would see no clue for two cards worth giving.
-	const leastRange = 8
-	info := t.space.Info()
-	j := &humanJudge{
-		task: t, stakes: stakesOf(t, h.risk()), scale: scaleOf(t.space).spanning(leastRange),
-		groupings: groupingsOf(t), byFrequency: info.ByFrequency,
+func (h Human) newSpymaster(ctx context.Context, t *task, p people) (*spymaster, error) {
+	terms := make([]solve.Term, len(t.Cards))
+	for i, card := range t.Cards {
+		terms[i] = card.Term
 	}
-	if info.Words >= smallModel {
-		t.queries = nil
-		for _, card := range t.Cards {
-			t.queries = append(t.queries, t.space.Broadened(card.Vector, broadening[card.Side]))
-		}
-		if t.Threshold != nil || t.Margin != nil {
-			t.queries = append(t.queries, t.vectors...)
-		}
+	hearer, err := listener.New(ctx, t.space, p.listener, terms)
+	return &spymaster{task: t, people: p, wager: usualStakes.on(t, h.risk()), hearer: hearer}, err
+}
+
+// A rating is a clue, with the reading that its reasons and chance come from.
+type rating struct {
+	Clue
+	choice speaker.Choice
+}
+
+// hear returns ratings whose targets are all the team's cards, the likeliest first.
+func (s *spymaster) hear(ctx context.Context, words ...solve.Term) ([]*rating, error) {
+	readings, err := s.hearer.HearAll(ctx, words)
+	ratings := make([]*rating, len(readings))
+	for i, reading := range readings {
+		word := words[i]
+		r := &rating{Clue: s.describe(word.Typed, word.Vector)}
+		r.choice = speaker.Choice{Word: word.Typed, Rank: s.rankOf(word), Reading: reading}
+		slices.SortStableFunc(r.Targets, func(a, b int) int { return cmp.Compare(reading.Support[b], reading.Support[a]) })
+		ratings[i] = r
 	}
-	j.screen = newScreen(j)
-	return j
+	return ratings, err
 }
 
-// What a word loses, whatever cards it is for.
-const (
-	// Past this rank, each doubling costs costOfRarity and, as people know rare
-	// words less well, makes each target seem doubtOfRarity less near.
-	familiarRank  = 4096
-	costOfRarity  = 0.05
-	doubtOfRarity = 0.1
-	// An inflection reads as a hint that the spymaster did not mean.
-	costOfInflection = 0.1
-	// Adverbs and bare verbs are vague, and a bare name may be anyone's.
-	costOfVagueness = 0.15
-)
-
-// Models that read words in pieces put cardamom near card, where a person sees no link.
-const doubtOfSpelling = 2
-
-func startsAlike(a, b string) bool {
-	const fewestLetters = 3
-	n := min(len(a), len(b))
-	return n >= fewestLetters && strings.EqualFold(a[:n], b[:n])
-}
-
-// rarity returns the doublings past the familiar rank.
-func (j *humanJudge) rarity(rank int) float64 {
-	if !j.byFrequency || rank <= familiarRank {
+// rankOf returns a word's place by frequency, or 0 if the model does not tell. A word that
+// the model lacks is rarer than all that it has.
+func (s *spymaster) rankOf(word solve.Term) int {
+	if !s.space.Info().ByFrequency {
 		return 0
 	}
-	return math.Log2(float64(rank) / familiarRank)
+	if len(word.Keys) == 1 {
+		if entry, ok := s.space.Get(word.Keys[0]); ok {
+			return entry.Rank
+		}
+	}
+	return s.space.Info().Words + 1
 }
 
-func (j *humanJudge) awkwardness(word string) (cost float64) {
-	if !j.forbidden.english {
-		return 0
-	}
-	if lexicon.Inflected(word) {
-		cost += costOfInflection
-	}
-	if lexicon.PartsOfSpeech(word)&(lexicon.Noun|lexicon.Adjective) == 0 {
-		cost += costOfVagueness
-	}
-	return cost
+// keepEligible drops the targets that the word may not be given for.
+func (s *spymaster) keepEligible(r *rating) {
+	// A word for a people is for what the lists tie it to, never for what vectors do: they
+	// learn prejudice from the text that they are made from.
+	needsLink := s.listener.UsesLists && tact.Of(r.Word) == tact.People
+	danger := r.Similarities[max(r.Danger, 0)]
+	r.Targets = slices.DeleteFunc(r.Targets, func(card int) bool {
+		return !s.meetsLimits(r.Similarities[card], danger) || needsLink && !r.choice.Reading.Linked(card)
+	})
 }
 
-func (j *humanJudge) rate(c *Clue, entry store.Entry) bool {
-	most := j.mostTargets(*c)
-	if most < j.MinTargets || !j.forbidden.sayable(c.Word, entry.Rank) {
-		return false
+// choose cuts a rating's targets to the number of highest score.
+func (s *spymaster) choose(r *rating) {
+	reading, ordered := r.choice.Reading, r.Targets[:min(len(r.Targets), s.MaxTargets)]
+	r.Score = math.Inf(-1)
+	for n := s.MinTargets; n <= len(ordered); n++ {
+		chance := reading.Chance(ordered[:n], s.bad)
+		if n > s.MinTargets && !s.dares(reading, ordered[:n], chance) {
+			continue
+		}
+		choice := r.choice
+		choice.Targets = ordered[:n:n]
+		score := s.value(reading.Pulls(n), choice.Targets, chance) + float64(n)*s.perAppeal*s.speaker.Appeal(&choice)
+		if score > r.Score {
+			r.choice, r.Targets, r.Score, r.Chance = choice, choice.Targets, score, chance
+		}
 	}
-	j.choose(c, entry.Vector, most, j.rarity(entry.Rank))
-	return true
 }
 
-// choose cuts a described clue to the number, up to most, of highest value.
-func (j *humanJudge) choose(c *Clue, vector []float32, most int, rarity float64) {
-	kinds := j.groupings[c.Word]
-	nearness := func(card int) float64 {
-		nearness := j.scale.of(store.Cosine(vector, j.queries[card]))
-		if kinds != nil {
-			nearness += nearnessOfCategory * kinds[card]
-		}
-		return nearness
+// dares reports whether to go beyond the least number: only with a fair chance and a reason
+// for every card, unless the game is lost without finding all.
+func (s *spymaster) dares(reading *listener.Reading, targets []int, chance float64) bool {
+	if s.lastTurn() && len(targets) == len(s.team) {
+		return true
 	}
-	o := outlook{stakes: &j.stakes, wrong: 1, chance: 1}
-	for _, card := range j.bad {
-		near := nearness(card)
-		pull := pullOf(near)
-		o.wrong += pull
-		o.loss += j.costs[card] * pull
-		if j.deadly[card] > 0 {
-			o.loss += j.deadly[card] * dreadOf(near)
-		}
-	}
-	ordered, inCategory := c.Targets, 0.0
-	c.Score = math.Inf(-1)
-	for i, card := range ordered[:most] {
-		near := nearness(card) - doubtOfRarity*rarity
-		if startsAlike(c.Word, j.Cards[card].Typed) {
-			near -= doubtOfSpelling
-		}
-		value := o.add(pullOf(near), clarityOf(near))
-		if kinds != nil {
-			if inCategory += kinds[card]; i > 0 {
-				share := inCategory / float64(i+1)
-				value += worthOfCategory * share * share * o.chance
-			}
-		}
-		if i+1 >= j.MinTargets && value > c.Score {
-			c.Targets, c.Score = ordered[:i+1], value
-		}
-	}
-	c.Score -= costOfRarity*rarity + j.awkwardness(c.Word)
+	unexplained := func(card int) bool { return !reading.Explains(card) }
+	return chance >= s.leastChance && !slices.ContainsFunc(targets, unexplained)
 }
 
-// explain gives a chosen clue its chance, which is fitted to people alone.
-func (j *humanJudge) explain(c *Clue) {
-	scale := scaleOf(j.space)
-	nearness := func(cards []int) (all []float64) {
-		for _, card := range cards {
-			all = append(all, scale.of(c.Similarities[card]))
-		}
-		return all
+// best lists the best of the rated clues, for varied groups of cards.
+func (s *spymaster) best(ctx context.Context, ratings []*rating) []Clue {
+	queue, byWord := make(prospects, len(ratings)), map[string]*rating{}
+	for i, r := range ratings {
+		queue[i], byWord[r.Word] = prospect{priority: float32(r.Score), word: r.Word, clue: &r.Clue}, r
 	}
-	c.Targets = slices.Clip(c.Targets)
-	c.Chance = toNearness.chance(nearness(c.Targets), nearness(j.bad))
+	clues := s.pick(ctx, nil, queue) // It needs no judge, as all are rated.
+	for i, clue := range clues {
+		clues[i] = s.explain(byWord[clue.Word])
+	}
+	return clues
+}
+
+// noReason stands where a card had to be named, though nothing links it to the clue.
+const noReason = "no clear link"
+
+// explain completes a chosen clue.
+func (s *spymaster) explain(r *rating) Clue {
+	clue, reading := r.Clue, r.choice.Reading
+	clue.Targets = slices.Clone(clue.Targets)
+	nearestFirst(clue.Targets, clue.Similarities, func(card int) string { return s.Cards[card].Typed })
+	for _, card := range clue.Targets {
+		clue.Reasons = append(clue.Reasons, cmp.Or(reading.Reason(card), noReason))
+	}
+	clue.Probabilities = reading.Probabilities(len(clue.Targets))
+	return clue
 }

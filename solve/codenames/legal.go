@@ -2,11 +2,13 @@ package codenames
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/solve/associations"
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
@@ -80,11 +82,23 @@ func lookAlike(a, b string) bool {
 // sayable reports whether a person would take word as a clue.
 func (l language) sayable(word string, rank int) bool {
 	if l.english {
-		return lexicon.Sayable(word)
+		return lexicon.Sayable(word) || isListedName(word)
 	}
 	first, size := utf8.DecodeRuneInString(word)
 	return rank > l.functionWords && (len(word) > size || unicode.Is(unicode.Han, first)) &&
 		!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+}
+
+// isListedName reports whether a word is one that only the association lists vouch for,
+// such as tiktok.
+func isListedName(word string) bool {
+	return lexicon.PartsOfSpeech(word) == 0 && hasOwnList(word) &&
+		!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+func hasOwnList(word string) bool {
+	headword, _ := associations.Headword(word)
+	return strings.EqualFold(headword, word)
 }
 
 // A wordSet finds the word among its own that another is a form of.
@@ -113,6 +127,33 @@ func (s *wordSet) relative(word string) (string, bool) {
 	return "", false
 }
 
+// sharesPart reports whether a word may share a part with one of the set's, which the
+// rulebook forbids for cards: no snowshoe while HORSESHOE shows. It errs towards yes.
+func (s *wordSet) sharesPart(word string) bool {
+	f := s.formOf(word)
+	if slices.ContainsFunc(s.forms, func(other form) bool { return f.family.SharesPart(other.family) }) {
+		return true
+	}
+	_, plainly := s.compoundWith(word)
+	return plainly
+}
+
+// compoundWith returns a compound of the set that is spelled with a part of word. It
+// leaves out doubtful pairs (island, landlord), so it suits a person's own clue.
+func (s *wordSet) compoundWith(word string) (string, bool) {
+	if !s.english {
+		return "", false
+	}
+	for _, part := range lexicon.Parts(word) {
+		for _, other := range s.words {
+			if slices.Contains(lexicon.Parts(other), part) {
+				return other, true
+			}
+		}
+	}
+	return "", false
+}
+
 // Illegal says why a word may not be said to people as a clue, given the cards
 // that are not covered and the clues so far. It returns "" if it may.
 func Illegal(space *solve.Space, word string, cards []solve.Term, given []string) (reason string) {
@@ -128,6 +169,9 @@ func Illegal(space *solve.Space, word string, cards []solve.Term, given []string
 		if solve.Fold(card) == solve.Fold(word) {
 			return "it is a card on the table"
 		}
+		return fmt.Sprintf("it shares a word with the card %.60q", card)
+	}
+	if card, ok := visible.compoundWith(word); ok {
 		return fmt.Sprintf("it shares a word with the card %.60q", card)
 	}
 	if clue, ok := said.relative(word); ok {

@@ -42,8 +42,8 @@ func (n Naive) Clues(ctx context.Context, space *solve.Space, req Request) ([]Cl
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
-func (Naive) Guess(_ context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
-	return guessNearest(space, turn)
+func (Naive) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
+	return guessNearest(ctx, space, turn)
 }
 
 // choose grades the words that were found for each group.
@@ -56,11 +56,11 @@ func (n Naive) choose(ctx context.Context, t *task, groups [][]int, found [][]st
 		}
 	}
 	candidates := t.space.FilterOf(words...)
-	if clues, err := t.search(ctx, j, candidates, nil); err != nil || len(clues) > 0 {
+	if clues, err := t.search(ctx, j, candidates); err != nil || len(clues) > 0 {
 		return clues, err
 	}
 	j.thresholds = naiveFigures{target: 1}
-	clues, err := t.search(ctx, j, candidates, nil)
+	clues, err := t.search(ctx, j, candidates)
 	for i := range clues {
 		clues[i].Warning = "dangerous: no clue is within the thresholds"
 	}

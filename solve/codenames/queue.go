@@ -20,7 +20,10 @@ type prospects []prospect
 func (q prospects) Len() int      { return len(q) }
 func (q prospects) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
 func (q prospects) Less(i, j int) bool {
-	return q[i].priority > q[j].priority || q[i].priority == q[j].priority && q[i].rank < q[j].rank
+	if q[i].priority != q[j].priority {
+		return q[i].priority > q[j].priority
+	}
+	return q[i].rank < q[j].rank || q[i].rank == q[j].rank && q[i].word < q[j].word
 }
 func (q *prospects) Push(x any) { *q = append(*q, x.(prospect)) }
 func (q *prospects) Pop() any {
@@ -28,24 +31,17 @@ func (q *prospects) Pop() any {
 	return nil
 }
 
-// aboutNth returns about the nth highest priority, or ruledOut if there are fewer.
-func aboutNth[T any](n int, items []T, priority func(T) float32) float32 {
+// cutTo keeps about n prospects, of the many more that there are: those above the
+// priority that it returns.
+func (q *prospects) cutTo(n int) float32 {
 	// A sample finds the place well enough, and spares sorting all.
 	every := max(n/12, 1)
-	sample := make([]float32, 0, len(items)/every+1)
-	for i := 0; i < len(items); i += every {
-		sample = append(sample, priority(items[i]))
-	}
-	if n/every >= len(sample) {
-		return ruledOut
+	sample := make([]float32, 0, len(*q)/every+1)
+	for i := 0; i < len(*q); i += every {
+		sample = append(sample, (*q)[i].priority)
 	}
 	slices.Sort(sample)
-	return sample[len(sample)-1-n/every]
-}
-
-// cutTo keeps about n prospects: those above the priority that it returns.
-func (q *prospects) cutTo(n int) float32 {
-	cut := aboutNth(n, *q, func(p prospect) float32 { return p.priority })
+	cut := sample[len(sample)-1-n/every]
 	*q = slices.DeleteFunc(*q, func(p prospect) bool { return p.priority <= cut })
 	return cut
 }
@@ -58,13 +54,21 @@ func (b *bar) set(height float32) { b.bits.Store(math.Float32bits(height)) }
 
 // nearest returns the highest len(buffer)-1 similarities of the cards, in order.
 func nearest(buffer, similarities []float32, cards []int) []float32 {
-	n := 0
+	best := buffer[:0:len(buffer)]
 	for _, card := range cards {
-		at, similarity := n, similarities[card]
-		for ; at > 0 && buffer[at-1] < similarity; at-- {
-			buffer[at] = buffer[at-1]
-		}
-		buffer[at], n = similarity, min(n+1, len(buffer)-1)
+		best = insertSorted(best, similarities[card])
 	}
-	return buffer[:n]
+	return best
+}
+
+// insertSorted adds a value to a list that is sorted from the highest down. The lowest
+// falls off, so that one place of the list's capacity stays free.
+func insertSorted(list []float32, value float32) []float32 {
+	at := len(list)
+	list = list[:at+1]
+	for ; at > 0 && list[at-1] < value; at-- {
+		list[at] = list[at-1]
+	}
+	list[at] = value
+	return list[:min(len(list), cap(list)-1)]
 }

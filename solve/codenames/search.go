@@ -23,22 +23,16 @@ var ruledOut = float32(math.Inf(-1))
 
 // search finds exactly the best clues among the candidates, but rates few of them.
 // One fast pass gives each a ceiling, and they are then rated from the highest
-// down, until no ceiling is left above the clues in hand. favourites are rated
-// whatever their ceiling.
-func (t *task) search(ctx context.Context, j judge, candidates *store.Filter, favourites []string) ([]Clue, error) {
+// down, until no ceiling is left above the clues in hand.
+func (t *task) search(ctx context.Context, j judge, candidates *store.Filter) ([]Clue, error) {
 	if t.rated == nil {
 		t.rated = map[string]*Clue{}
 	}
 	// Nearly always the highest ceilings are enough. If not, a second pass keeps all.
 	for keep := 256 * (t.Limit + 1); ; keep = math.MaxInt {
-		queue, err := t.gather(ctx, j, candidates, keep)
+		queue, err := t.gather(ctx, j.ceiling, candidates, keep)
 		if err != nil {
 			return nil, err
-		}
-		for _, word := range favourites {
-			if entry, ok := t.space.Get(word); ok {
-				queue = append(queue, prospect{priority: math.MaxFloat32, rank: int32(entry.Rank), word: word})
-			}
 		}
 		clues := t.pick(ctx, j, queue)
 		if len(clues) == t.Limit || t.bar.height() == ruledOut || ctx.Err() != nil {
@@ -47,9 +41,9 @@ func (t *task) search(ctx context.Context, j judge, candidates *store.Filter, fa
 	}
 }
 
-// gather returns the words whose ceilings are above the bar, which it raises
+// gather returns the words whose priorities are above the bar, which it raises
 // whenever it has twice as many as it is to keep.
-func (t *task) gather(ctx context.Context, j judge, candidates *store.Filter, keep int) (prospects, error) {
+func (t *task) gather(ctx context.Context, priority func(*store.Estimate) float32, candidates *store.Filter, keep int) (prospects, error) {
 	var (
 		mu      sync.Mutex
 		queue   prospects
@@ -57,11 +51,11 @@ func (t *task) gather(ctx context.Context, j judge, candidates *store.Filter, ke
 	)
 	t.bar.set(ruledOut)
 	err := t.space.Score(ctx, t.queries, candidates, func(estimates []store.Estimate) {
-		kept := make(prospects, 0, 256)
+		kept := make(prospects, 0, min(len(estimates), keep/8))
 		for i := range estimates {
 			e := &estimates[i]
-			if ceiling := j.ceiling(e); ceiling > t.bar.height() {
-				kept = append(kept, prospect{priority: ceiling, rank: int32(e.Rank), word: e.Word})
+			if p := priority(e); p > t.bar.height() {
+				kept = append(kept, prospect{priority: p, rank: int32(e.Rank), word: e.Word})
 			}
 		}
 		mu.Lock()
@@ -90,7 +84,7 @@ func (t *task) pick(ctx context.Context, j judge, queue prospects) []Clue {
 			}
 		} else if list.priority(*top.clue) >= top.priority {
 			list.offer(*top.clue)
-			t.lastPriority, top.clue = top.priority, nil
+			top.clue = nil
 		}
 		if top.clue == nil {
 			heap.Pop(&queue)

@@ -105,10 +105,10 @@ func (s Simulation) sharedWords() (terms []solve.Term) {
 	return terms
 }
 
-// known finds a word that the model has a vector of its own for. Otherwise the
-// term has none.
+// known finds a word that has a vector or an association list of its own. Otherwise
+// the term has no vector.
 func known(space *solve.Space, word string) (solve.Term, bool) {
-	if term, ok := space.Resolve(word); ok && term.Fit != solve.MeanOfParts {
+	if term, ok := space.Recognize(word); ok && term.Fit != solve.MeanOfParts {
 		return term, true
 	}
 	return solve.Term{Typed: word}, false

@@ -104,8 +104,8 @@ func TestSimulationCounts(t *testing.T) {
 		"won":           {team: script("music", Team), want: Outcome{End: Won, Turns: 9, Clues: 9, Targets: 9, Found: 9, FirstTurnCards: 1}},
 		"assassin":      {team: script("music", Assassin), want: Outcome{End: LostToAssassin, Turns: 1, Clues: 1, Targets: 1, WrongGuesses: 1}},
 		"given away":    {team: script("music", Opponent), want: Outcome{End: LostToOpponent, Turns: 8, Clues: 8, Targets: 8, WrongGuesses: 8}},
-		"no clue":       {team: script("libretto", Team), want: Outcome{Turns: LossScore, WastedTurns: LossScore}},
-		"unknown clue":  {team: script("libretto", Team), anyClue: true, want: Outcome{Turns: LossScore, Clues: LossScore, Targets: LossScore, WastedTurns: LossScore}},
+		"no clue":       {team: script("arpeggio", Team), want: Outcome{Turns: LossScore, WastedTurns: LossScore}},
+		"unknown clue":  {team: script("arpeggio", Team), anyClue: true, want: Outcome{Turns: LossScore, Clues: LossScore, Targets: LossScore, WastedTurns: LossScore}},
 		"outrun":        {team: script("music", Team), against: script("music", Team), want: Outcome{End: LostToOpponent, Turns: 8, Clues: 8, Targets: 8, Found: 8, FirstTurnCards: 1}},
 		"their blunder": {team: script("music", Team), against: script("music", Assassin), want: Outcome{End: Won, Turns: 1, Clues: 1, Targets: 1, Found: 1, FirstTurnCards: 1}},
 	} {

@@ -1,120 +1,108 @@
 package codenames
 
-import "math"
+import (
+	"math"
 
-// The spymaster's guesser is sharper than people on real turns, whose clues often
-// rest on links that the model cannot see. These constants and the stakes are tuned
-// on simulated games with guessers on other models.
-var (
-	toClue = response{midpoint: 1.3, width: 2, sharpness: 6.5}
-	// The assassin is feared from farther away.
-	toAssassin = response{midpoint: 0.9, width: 2, sharpness: 4.5}
-
-	rivalPull = toClue.pull(0.7, 1)
-	// Fear and pull are equal at a nearness of 2.
-	dreadPerPull = toClue.pull(2, 1) / toAssassin.pull(2, 1) / rivalPull
+	"github.com/cluedb/cluedb/solve/internal/listener"
 )
 
-// Nearness counts only between these.
-const leastNearness, mostNearness = -8, 23.9
-
-// pullOf returns a card's pull, where the rival's is 1.
-func pullOf(nearness float64) float64 {
-	return toClue.pull(min(max(nearness, leastNearness), mostNearness), 1) / rivalPull
-}
-
-func dreadOf(nearness float64) float64 {
-	return toAssassin.pull(min(max(nearness, leastNearness), mostNearness), 1) * dreadPerPull
-}
-
-// clarityOf returns the probability that a person sees a link at all. It keeps a
-// clue near nothing from seeming good merely for being nearer nothing else.
-func clarityOf(nearness float64) float64 {
-	const evenOdds, width = 1.1, 1.4
-	return 1 / (1 + math.Exp((evenOdds-min(max(nearness, leastNearness), mostNearness))/width))
-}
-
-// worths holds what a turn's first card is worth, its second, its third, and each
-// after those. Nearly any clue finds one card, so it is the next that save turns,
-// and a long list strains a guesser.
-var worths = [...]float64{0.6, 2.3, 1.45, 0.7}
-
-const (
-	// Any wrong pick shakes a guesser's trust; these are on top of that.
-	costOfMiss     = 0.2
-	costOfOpponent = 0.4
-	costOfAssassin = 120
-	// No turn can lose more than the game.
-	worthOfGame = 36
-)
-
-// stakes say what a turn can win and lose in a state of the game.
+// stakes are what a clue can win and lose, in turns. They are the judgements behind [Human].
+// All else that it knows of people is fitted.
 type stakes struct {
-	// gains holds the worth of the turn's first card, its second, and so on.
-	gains [MaxTargets]float64
-	// costs and deadly hold, by card, the cost of its pull and of its dread.
-	costs, deadly  []float64
-	miss, mostLoss float64
+	// found is the worth of each card that is found, and appeal that, for each target, of a
+	// clue that a person is e times likelier to say.
+	found, appeal float64
+	// The costs of a wrong pick, by the card's side.
+	neutral, opponent, assassin float64
+	// In a game, a clue whose cards are all found also saves a turn for each after the first.
+	// gift is then the further cost of finding a card for the other team, and game that of losing.
+	gift, game float64
+	// leastChance is what a clue needs for more cards than it has to be for, and sure the odds
+	// that the guesser needs for a pick beyond the clue's number.
+	leastChance, sure float64
+	// For the most careful player, chancePerRisk is added to leastChance, and caution multiplies
+	// the costs and sure. For the boldest it is the other way round.
+	chancePerRisk, caution float64
 }
 
-// threatTo returns the probability that the other team wins on its next turn.
-func threatTo(req Request) float64 {
+var usualStakes = stakes{
+	found: 0.04, appeal: 0.015,
+	neutral: 0.01, opponent: 0.03, assassin: 0.6,
+	gift: 0.05, game: 3,
+	leastChance: 0.5, sure: 3,
+	chancePerRisk: 0.25, caution: 3,
+}
+
+// threatOf returns the probability that a team with so many cards left finds them all
+// on its next turn. Zero cards stand for no such team.
+func threatOf(cardsLeft int) float64 {
 	byCardsLeft := []float64{0, 0.9, 0.55, 0.15, 0.03}
-	if left := req.count(Opponent); req.Race && left < len(byCardsLeft) {
-		return byCardsLeft[left]
+	if cardsLeft < 0 || cardsLeft >= len(byCardsLeft) {
+		return 0
 	}
-	return 0
+	return byCardsLeft[cardsLeft]
 }
 
-func stakesOf(t *task, risk float64) stakes {
-	theirs, opponent := t.count(Opponent), costOfOpponent
-	if t.Race && theirs > 0 {
-		// A team that is behind has less to lose, and one that is ahead more.
-		const riskPerCard, mostCards = 0.15, 4
-		risk += riskPerCard * float64(min(max(len(t.team)-theirs-1, -mostCards), mostCards))
-		opponent *= 3
+// threat is that of the other team, if it takes turns.
+func (req Request) threat() float64 {
+	if !req.Race {
+		return 0
 	}
-	// Only if there is a next turn do cards short of the last count, or is there a game to lose.
-	threat := threatTo(t.Request)
-	caution := (1 - threat) * math.Pow(3, -risk)
-	s := stakes{costs: make([]float64, len(t.Cards)), deadly: make([]float64, len(t.Cards)), miss: costOfMiss * caution, mostLoss: worthOfGame * caution}
-	for i := range s.gains {
-		if s.gains[i] = (1 - threat) * worths[min(i, len(worths)-1)]; i > 0 {
-			s.gains[i] *= math.Pow(1.5, risk)
-		}
-		if i+1 == len(t.team) {
-			s.gains[i] += threat * worthOfGame / 2
-		}
-	}
-	for i, card := range t.Cards {
-		switch {
-		case card.Side == Assassin, card.Side == Opponent && t.Race && theirs == 1:
-			s.deadly[i] = costOfAssassin * caution
-		case card.Side == Opponent:
-			s.costs[i] = opponent * caution
-		}
-	}
-	return s
+	return threatOf(req.count(Opponent))
 }
 
-// An outlook values a clue as targets are added to it. The value rises with each
-// target's pull and falls with each wrong card's, which a ceiling relies on.
-type outlook struct {
-	*stakes
-	// The wrong cards' pulls with the rival's, and their pulls times their costs.
-	wrong, loss float64
+// lastTurn reports whether the other team will probably win before this one plays again.
+func (req Request) lastTurn() bool { return req.threat() > 0.5 }
 
-	targets int
-	// chance is that of finding all so far, and exposure the sum of their inverse pulls.
-	chance, gained, exposure float64
+// A wager is the stakes as they stand for one request.
+type wager struct {
+	perCard, perAppeal, perTurn float64
+	// allFound is the worth of finding all of the team's cards, of which there are teamSize.
+	allFound    float64
+	teamSize    int
+	leastChance float64
+	wrong       []int     // the cards to avoid
+	costs       []float64 // of each of those
 }
 
-// add returns the value with one more target.
-func (o *outlook) add(pull, clarity float64) float64 {
-	o.chance *= clarity * pull / (pull + o.wrong)
-	o.gained += o.chance * o.gains[o.targets]
-	o.exposure += 1 / pull
-	o.targets++
-	risked := o.loss * o.exposure
-	return o.gained - (1-o.chance)*o.miss - risked*o.mostLoss/(risked+o.mostLoss)
+func (s stakes) on(t *task, risk float64) wager {
+	// Cards short of the last one count, and mistakes cost, only if there is a next turn.
+	next := 1 - t.threat()
+	w := wager{
+		perCard: next * s.found, perAppeal: s.appeal, allFound: t.threat() * s.game, teamSize: len(t.team),
+		leastChance: next * (s.leastChance - risk*s.chancePerRisk), wrong: t.bad,
+	}
+	// A request for a word that covers some given cards is no game.
+	if t.Race || t.MinTargets < len(t.team) {
+		w.perTurn, s.opponent, s.assassin = next, s.opponent+s.gift, s.assassin+s.game
+	}
+	if t.Race && t.count(Opponent) == 1 {
+		s.opponent = s.assassin
+	}
+	bySide := [...]float64{Unknown: s.opponent, Opponent: s.opponent, Neutral: s.neutral, Assassin: s.assassin}
+	for _, card := range t.bad {
+		w.costs = append(w.costs, bySide[t.Cards[card].Side]*next*math.Pow(s.caution, -risk))
+	}
+	return w
+}
+
+// value returns the expected gain of a clue with the given chance, from which a person picks
+// cards by their pulls.
+func (w *wager) value(pulls []float64, targets []int, chance float64) float64 {
+	wrong, cost := listener.NothingFits, 0.0
+	for i, card := range w.wrong {
+		wrong, cost = wrong+pulls[card], cost+pulls[card]*w.costs[i]
+	}
+	var found float64
+	ofTargets := make([]float64, len(targets))
+	for i, card := range targets {
+		ofTargets[i] = pulls[card]
+		found += pulls[card] / (pulls[card] + wrong)
+	}
+	allFirst := listener.AllFirst(ofTargets, wrong)
+	value := found*w.perCard + chance*float64(len(targets)-1)*w.perTurn - (1-allFirst)*cost/wrong
+	if len(targets) == w.teamSize {
+		value += chance * w.allFound
+	}
+	return value
 }

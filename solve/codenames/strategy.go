@@ -39,6 +39,9 @@ type Turn struct {
 	Cards []solve.Term
 	// Unfinished lists the team's earlier clues that still have cards to find.
 	Unfinished []Unfinished
+	// Left and OpponentLeft count the cards that each team has still to find. They are
+	// zero if that is not known, or if no other team takes turns.
+	Left, OpponentLeft int
 }
 
 // check refuses vectors that are not the model's. Only a clue may have none.
@@ -65,4 +68,6 @@ type Guess struct {
 	Probability float64
 	// Pick is whether the guesser would touch it this turn.
 	Pick bool
+	// Reason is a few words on what links it to the clue, if the guesser knows of a link.
+	Reason string
 }

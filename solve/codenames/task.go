@@ -2,8 +2,10 @@ package codenames
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/solve/internal/tact"
 	"github.com/cluedb/cluedb/store"
 )
 
@@ -15,13 +17,13 @@ type task struct {
 	vectors   [][]float32
 	forbidden wordSet
 	// queries are what a search estimates similarities to: the cards' vectors, unless
-	// the judge has its own.
+	// the strategy has its own.
 	queries [][]float32
 	bar     bar
-	// rated holds what rate made of each word, and lastPriority is that of the clue
-	// that a search listed last.
-	rated        map[string]*Clue
-	lastPriority float32
+	// rated holds what rate made of each word.
+	rated map[string]*Clue
+	// delicate holds the classes of the team's cards that a clue could make an insult of.
+	delicate []tact.Class
 }
 
 // newTask takes usualMost as the most targets if the request does not say.
@@ -36,6 +38,9 @@ func newTask(space *solve.Space, req Request, usualMost int) (*task, error) {
 		}
 		if card.Side == Team {
 			t.team = append(t.team, i)
+			if class := tact.Of(card.Typed); class != tact.Plain && t.forbidden.english {
+				t.delicate = append(t.delicate, class)
+			}
 		} else {
 			t.bad = append(t.bad, i)
 		}
@@ -62,8 +67,11 @@ func (t *task) allows(word string, rank int) bool {
 	if t.Candidates != nil && !t.Candidates(word, rank) {
 		return false
 	}
+	if slices.ContainsFunc(t.delicate, func(card tact.Class) bool { return tact.Insults(card, tact.Of(word)) }) {
+		return false
+	}
 	_, related := t.forbidden.relative(word)
-	return !related
+	return !related && !t.forbidden.sharesPart(word)
 }
 
 // describe returns a clue whose targets are all the team's cards, for the

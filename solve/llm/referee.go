@@ -103,7 +103,7 @@ func (r *referee) rate(word solve.Term, targets []int) (codenames.Clue, error) {
 		}
 	}
 	rated, err := codenames.Human{}.Rate(r.space, narrowed, word, len(targets))
-	clue.Score, clue.Chance = rated.Score, rated.Chance
+	clue.Score, clue.Chance, clue.Reasons = rated.Score, rated.Chance, rated.Reasons
 	for _, target := range rated.Targets {
 		clue.Targets = append(clue.Targets, targets[target])
 	}

@@ -69,7 +69,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestTheStoreLinksNothingHeavy(t *testing.T) {
 	for path := range strings.Lines(goTool(t, root, "list", "-deps", "./store")) {
-		for _, heavy := range []string{"/starter", "/lexicon", "go-prompt", "gonum.org/v1/plot"} {
+		for _, heavy := range []string{"/starter", "/lexicon", "/associations", "go-prompt", "gonum.org/v1/plot"} {
 			if strings.Contains(path, heavy) {
 				t.Errorf("store links %s", path)
 			}

@@ -7,9 +7,49 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
+// clueCards holds the clauses with which CLUE and RATE name their cards.
+type clueCards struct {
+	verb    string
+	lists   [codenames.Assassin + 1][]syntax.Word // by side
+	onBoard bool
+	as      syntax.Word
+}
+
+// sideKeywords names the list of each side.
+var sideKeywords = [...]string{codenames.Team: "FOR", codenames.Opponent: "AVOID", codenames.Neutral: "NEUTRAL", codenames.Assassin: "ASSASSIN"}
+
+func (q *clueCards) clauses(p *syntax.Parser) (clauses []syntax.Clause) {
+	for side := codenames.Team; side <= codenames.Assassin; side++ {
+		clauses = append(clauses, listClause(p, sideKeywords[side], &q.lists[side]))
+	}
+	return append(clauses, flagClause("ON BOARD", &q.onBoard), asClause(p, teamKeywords, &q.as))
+}
+
+// listed reports whether the statement names its targets.
+func (q *clueCards) listed() bool { return q.lists[codenames.Team] != nil }
+
+func (q *clueCards) usesBoard() bool { return !q.listed() || q.onBoard || q.as.Text != "" }
+
+// lookUp returns a request for the listed cards, or for those of the game.
+func (q *clueCards) lookUp(c *call, v *view) (codenames.Request, error) {
+	if q.listed() && len(q.lists[codenames.Team]) == 0 {
+		return codenames.Request{}, invalid("FOR needs at least one card")
+	}
+	if q.usesBoard() {
+		return q.requestOnBoard(c, v)
+	}
+	if c.opts.Interactive {
+		if b := c.peekAtBoard(); b != nil && !b.over() {
+			c.warn("%s FOR ignores the game; ON BOARD avoids its cards too, and DROP BOARD puts it away", q.verb)
+		}
+	}
+	cards, lacking, err := c.cards(v, q.lists[:], sideKeywords[:])
+	return codenames.Request{Cards: cards, Exclude: syntax.Texts(lacking)}, err
+}
+
 // requestOnBoard asks for a clue in the game, as the statement's lists change it.
-func (q *clue) requestOnBoard(c *call, v *view) (req codenames.Request, err error) {
-	listed := q.lists[codenames.Team] != nil
+func (q *clueCards) requestOnBoard(c *call, v *view) (req codenames.Request, err error) {
+	listed := q.listed()
 	if saved, err := c.savedBoard(); saved == nil && err == nil && !listed {
 		return req, invalid("CLUE needs cards: name them with FOR (…), or lay out a board with BOARD or DEAL")
 	}
@@ -40,7 +80,8 @@ func (q *clue) requestOnBoard(c *call, v *view) (req codenames.Request, err erro
 	}
 	lists := q.lists
 	lists[codenames.Team] = nil
-	avoided, err := c.cards(b.view, lists[:], sideKeywords[:])
+	avoided, lacking, err := c.cards(b.view, lists[:], sideKeywords[:])
+	req.Exclude = append(req.Exclude, syntax.Texts(lacking)...)
 	for _, card := range avoided {
 		place := b.place(card.Typed)
 		same := func(word string) bool { return place >= 0 && b.place(word) == place }

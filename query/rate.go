@@ -1,0 +1,86 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/solve/codenames"
+)
+
+var rateStatement = statement{
+	verb: "RATE", parse: parseRate,
+	help: help{
+		summary: "Rate a clue of your own for some cards.",
+		syntax:  "RATE clue FOR (card, …) [AVOID (…)] [NEUTRAL (…)] [ASSASSIN (…)] [ON BOARD] [AS OPPONENT]",
+		about: "The clue is rated as `human` rates its own, for all the cards after `FOR`, with a warning if it is illegal or " +
+			"dangerous. The lists and `ON BOARD` are those of `CLUE`. Unlike `GIVE`, it starts no turn.",
+		examples: []string{
+			"RATE stage FOR (drama, musical) AVOID (afternoon)",
+			"BOARD FROM 'board.txt' AS RED", "RATE theatre FOR (drama, musical) ON BOARD",
+		},
+		fields: "One row as for `CLUE`. Summary: `model`, `strategy`, `illegal` (the reason, or null).",
+	},
+}
+
+// rate = word { ("FOR" | "AVOID" | "NEUTRAL" | "ASSASSIN") list | "ON BOARD" | "AS" team }
+func parseRate(p *syntax.Parser) action {
+	const example = "as in RATE ocean FOR (whale, ship)"
+	if p.Peek().Is("FOR") && p.PeekSecond().Is("(") {
+		p.FailAt(p.Peek().Span, "RATE needs a clue before FOR, "+example)
+	}
+	word, q := p.Word(syntax.WordSlot), &clueCards{verb: "RATE"}
+	if p.Peek().IsNumber() {
+		p.FailAt(p.Peek().Span, "RATE takes the cards in place of a number, "+example)
+	}
+	p.Clauses(q.clauses(p)...)
+	if !q.listed() {
+		p.Require("FOR")
+	}
+	return func(c *call) (*Result, error) { return c.rateFor(word, q) }
+}
+
+func (c *call) rateFor(word syntax.Word, q *clueCards) (*Result, error) {
+	v, err := c.current()
+	if err != nil {
+		return nil, err
+	}
+	req, err := q.lookUp(c, v)
+	if err != nil {
+		return nil, err
+	}
+	n := countSide(req.Cards, codenames.Team)
+	if n > codenames.MaxTargets {
+		return nil, pastLimit("a clue is for at most %d cards", codenames.MaxTargets)
+	}
+	term, err := c.resolveClue(v, word)
+	if err != nil {
+		return nil, err
+	}
+	if term.Vector == nil {
+		return nil, v.unknownWords(word)
+	}
+	var listed []solve.Term // with those that the model lacks
+	for _, card := range slices.Concat(q.lists[:]...) {
+		listed = append(listed, solve.Term{Typed: card.Text})
+	}
+	illegal, by := codenames.Illegal(v.Space, word.Text, listed, nil), codenames.Team
+	if q.usesBoard() {
+		b, err := c.board(v)
+		if err != nil {
+			return nil, err
+		}
+		by, _ = b.saved.side(q.as) // The look-up has checked it.
+		illegal = cmp.Or(illegal, b.illegal(word.Text))
+	}
+	if illegal != "" {
+		c.warn("%q is an illegal clue: %s", word.Text, illegal)
+	}
+	result, err := c.rateClue(v, req, term, n, by)
+	if err != nil {
+		return nil, err
+	}
+	result.Summary = Fields{{"model", c.model}, {"strategy", "human"}, {"illegal", unlessEmpty(illegal)}}
+	return result, nil
+}
