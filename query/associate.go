@@ -32,7 +32,7 @@ func parseAssociate(p *syntax.Parser) action {
 	})
 	limit := syntax.NoMost
 	p.Clauses(countClause(p, "LIMIT", 0, &limit))
-	return func(c *call) (*Result, error) {
+	return func(*call) (*Result, error) {
 		headword, ok := associations.Headword(word.Text)
 		if !ok {
 			e := &Error{Code: CodeUnknownWord, Err: store.ErrNotFound}

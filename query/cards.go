@@ -11,7 +11,8 @@ import (
 // warning and returned as lacking, unless it is a target or an assassin.
 func (c *call) cards(v *view, lists [][]syntax.Word, keywords []string) (cards []codenames.Card, lacking []syntax.Word, err error) {
 	type identity struct{ spelling, key string }
-	sides, needed := map[identity]codenames.Side{}, false
+	var needed []syntax.Word
+	sides := map[identity]codenames.Side{}
 	for i, list := range lists {
 		side := codenames.Side(i)
 		for _, word := range list {
@@ -32,14 +33,15 @@ func (c *call) cards(v *view, lists [][]syntax.Word, keywords []string) (cards [
 				c.warn("%q is listed twice, and counts once", word.Text)
 			case known:
 				cards = append(cards, codenames.Card{Term: term, Side: side})
+			case side == codenames.Team, side == codenames.Assassin:
+				needed = append(needed, word)
 			default:
 				lacking = append(lacking, word)
-				needed = needed || side == codenames.Team || side == codenames.Assassin
 			}
 		}
 	}
-	if needed {
-		return nil, nil, v.unknownWords(lacking...)
+	if len(needed) > 0 {
+		return nil, nil, v.unknownWords(append(needed, lacking...)...)
 	}
 	if len(lacking) > 0 {
 		c.warn("%s; such a card is left out", withSuggestions(v.unknownWords(lacking...), len(lacking)))

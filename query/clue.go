@@ -21,7 +21,8 @@ var clueStatement = statement{
 			"board the best group is picked. `AVOID` cards count as the opponent's. `THRESHOLD` is the least similarity to each target, " +
 			"and `MARGIN` the least gap between the weakest target and the nearest card to avoid. No clue is a form of a card or of " +
 			"an `EXCLUDE` word. A card that the model lacks is left out with a warning, unless it is listed as a target or an " +
-			"assassin. On a large model the index supplies the candidates; `EXACT` looks at every word. " +
+			"assassin. The candidates come from the association lists or, on a large model, from the index; `EXACT` seeks them " +
+			"in the whole model. " +
 			"`SET risk careful` or `bold` tunes `human`.",
 		examples: []string{
 			"CLUE FOR (drama, musical) AVOID (afternoon)",

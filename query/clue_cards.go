@@ -115,7 +115,7 @@ func (b *board) narrow(req *codenames.Request, by codenames.Side, words []syntax
 		}
 	}
 	wanted, all := at(b.words(), places), req.Cards
-	req.Cards, req.Race = nil, false
+	req.Cards, req.Race, req.Left = nil, false, 0
 	for _, card := range all {
 		switch {
 		case slices.Contains(wanted, card.Typed):

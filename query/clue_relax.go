@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
@@ -62,11 +63,15 @@ func describeBest(clue codenames.Clue) string {
 // longShot is the chance below which a clue gets a warning.
 const longShot = 0.15
 
+func isLongShot(clue codenames.Clue) bool {
+	return clue.Chance < longShot || slices.Contains(clue.Reasons, codenames.NoReason)
+}
+
 // warnOfLongShot tells how to get a surer clue than the best, which had to be for
 // at least so many cards.
 func (c *call) warnOfLongShot(best codenames.Clue, least int) {
 	switch n := len(best.Targets); {
-	case best.Chance >= longShot || n == 1:
+	case !isLongShot(best) || n == 1:
 	case n == least:
 		c.warn("even the best clue is a long shot; N 1 TO %d lets it cover fewer cards", least)
 	default:

@@ -43,7 +43,7 @@ func (c *call) rateClue(v *view, req codenames.Request, word solve.Term, n int, 
 	}
 	if danger := dangerOf(req.Cards, by, clue); danger != "" {
 		c.warn("%s is dangerous: %s", saidAs(word.Typed, n), danger)
-	} else if len(clue.Targets) > 0 && clue.Chance < longShot {
+	} else if len(clue.Targets) > 0 && isLongShot(clue) {
 		c.warn("%s is a long shot", saidAs(word.Typed, n))
 	}
 	return clueTable(req.Cards, []codenames.Clue{clue}, true), nil

@@ -30,7 +30,7 @@ func parseRate(p *syntax.Parser) action {
 	if p.Peek().Is("FOR") && p.PeekSecond().Is("(") {
 		p.FailAt(p.Peek().Span, "RATE needs a clue before FOR, "+example)
 	}
-	word, q := p.Word(syntax.WordSlot), &clueCards{verb: "RATE"}
+	word, q := p.Words(syntax.WordSlot, endsClue), &clueCards{verb: "RATE"}
 	if p.Peek().IsNumber() {
 		p.FailAt(p.Peek().Span, "RATE takes the cards in place of a number, "+example)
 	}
@@ -39,6 +39,10 @@ func parseRate(p *syntax.Parser) action {
 		p.Require("FOR")
 	}
 	return func(c *call) (*Result, error) { return c.rateFor(word, q) }
+}
+
+func endsClue(t syntax.Token) bool {
+	return t.IsNumber() || t.Is("ON") || t.Is("AS") || slices.ContainsFunc(sideKeywords[codenames.Team:], t.Is)
 }
 
 func (c *call) rateFor(word syntax.Word, q *clueCards) (*Result, error) {
@@ -66,6 +70,9 @@ func (c *call) rateFor(word syntax.Word, q *clueCards) (*Result, error) {
 		listed = append(listed, solve.Term{Typed: card.Text})
 	}
 	illegal, by := codenames.Illegal(v.Space, word.Text, listed, nil), codenames.Team
+	if term.Fit == solve.Respelled {
+		illegal = cmp.Or(illegal, codenames.Illegal(v.Space, term.Keys[0], listed, nil))
+	}
 	if q.usesBoard() {
 		b, err := c.board(v)
 		if err != nil {

@@ -27,6 +27,7 @@ var wordsTopic = help{
 		"`GET`, `INSERT` and `DELETE` take keys exactly.",
 		"Searches forgive. They try the exact spelling, other cases, and `_`, `-` or `.` for a space. Then, with a warning, they "+
 			"try without accents and spaces, a base form, and the mean of a phrase's parts.",
+		"In an English model, a card or a clue may also be a word that has only an association list.",
 	),
 	examples: []string{"SIMILARITY (Ice Cream, jack-in-the-box, “New York”)"},
 }

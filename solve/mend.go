@@ -31,12 +31,12 @@ func (s *Space) Mend(typed string) (Term, bool) {
 	if length < shortestTypo || length > longestMended {
 		return Term{}, false
 	}
+	if name, ok := s.nameWith(word); ok {
+		return s.recognizeAs(typed, name)
+	}
 	key, slips := s.nearestSpelling(word, length)
 	// People seldom mistype a first letter, so "wakeup" is two words and not makeup.
 	if slips != 1 || !strings.EqualFold(key[:1], word[:1]) {
-		if name, ok := s.nameWith(word); ok {
-			return s.recognizeAs(typed, name)
-		}
 		if phrase, ok := s.split(word); ok {
 			term, ok := s.Resolve(phrase)
 			term.Typed = typed

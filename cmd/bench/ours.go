@@ -108,9 +108,9 @@ func (e *ours) obey(d *dataset, o order) error {
 	return fmt.Errorf("cannot %s", o.Do)
 }
 
-// bestClue rates every word of the model for every subset of the team's cards.
+// bestClue finds the best clue for any subset of the team's cards, as CLUE does.
 func (e *ours) bestClue(words []string) error {
-	req := codenames.Request{MaxTargets: teamCards, Engine: store.Scan}
+	req := codenames.Request{MaxTargets: teamCards}
 	for i, word := range words {
 		card := codenames.Card{Side: codenames.Neutral}
 		switch {

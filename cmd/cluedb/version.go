@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/cluedb/cluedb/solve/associations"
 	"github.com/cluedb/cluedb/store/starter"
 )
 
@@ -25,6 +26,6 @@ func buildVersion() string {
 }
 
 func describeBuild() string {
-	return fmt.Sprintf("cluedb %s (%s, %s/%s)\n\n%s\n",
-		buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.TrimSpace(starter.Notice))
+	return fmt.Sprintf("cluedb %s (%s, %s/%s)\n\n%s\n\n%s",
+		buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.TrimSpace(starter.Notice), associations.Notice)
 }

@@ -11,7 +11,7 @@ func TestHeadwordIsFoundHoweverItIsTyped(t *testing.T) {
 	for typed, want := range map[string]string{
 		"Big Ben": "big_ben", "BIG-BEN": "big_ben", "bigben": "big_ben", "St. Patrick": "st_patrick", "stpatrick": "st_patrick",
 		"saint patrick": "st_patrick", "mice": "mouse", "scuba divers": "scuba_diver", "Café": "cafe", "007": "007", "7": "seven",
-		"colour": "color", "TikTok": "tiktok", "": "", "?": "", "qzxqzx": "", "שלום": "", "\xff": "", strings.Repeat("a", 1<<20): "",
+		"colour": "color", "TikTok": "tiktok", "c++": "", "1.0": "", "": "", "?": "", "qzxqzx": "", "שלום": "", "\xff": "", strings.Repeat("a", 1<<20): "",
 	} {
 		if got, ok := Headword(typed); got != want || ok != (want != "") || (Of(typed) == nil) == ok {
 			t.Errorf("%.20q: got %q, %v", typed, got, ok)

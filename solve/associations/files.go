@@ -61,6 +61,11 @@ var (
 	listZ string
 )
 
+// Notice says who wrote the lists, and under what licence they are.
+//
+//go:embed NOTICE
+var Notice string
+
 // initials names the files. Headwords that start with a digit are all in 0.txt.
 const initials = "0abcdefghijklmnopqrstuvwxyz"
 

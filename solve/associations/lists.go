@@ -54,8 +54,12 @@ func compareKey(line, key string) int {
 	return -len(key)
 }
 
-// keyOf keeps a word's letters and digits, in lower case and without accents.
+// keyOf keeps a word's letters and digits, in lower case and without accents. Signs that make
+// another word of it stay too: C++ is not c, nor is 1.0 ten.
 func keyOf(word string) string {
+	if strings.ContainsAny(word, "+#") || strings.Contains(word, ".") && !strings.ContainsFunc(word, unicode.IsLetter) {
+		return word
+	}
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1

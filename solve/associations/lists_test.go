@@ -103,7 +103,7 @@ func TestNoLinkOffends(t *testing.T) {
 	}
 	for headword := range Headwords() {
 		for _, link := range Of(headword) {
-			if tact.Insults(classOf(headword), classOf(link.Word)) {
+			if classOf(headword).Insults(classOf(link.Word)) {
 				t.Errorf("the link from %s to %s demeans a people", headword, link.Word)
 			}
 		}

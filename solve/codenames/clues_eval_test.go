@@ -114,7 +114,7 @@ func halves(space *solve.Space, word string) []string {
 		parts := []string{word[:at], word[at:]}
 		unrelated := func(part string) bool {
 			entry, ok := space.Get(part)
-			return !ok || entry.Rank > solve.CommonWords || store.Cosine(whole.Vector, entry.Vector) < 0.15
+			return !ok || part == "ing" || entry.Rank > solve.CommonWords || store.Cosine(whole.Vector, entry.Vector) < 0.15
 		}
 		if !slices.ContainsFunc(parts, unrelated) {
 			return parts

@@ -175,7 +175,7 @@ func (g *Game) Request(by Side) (req Request, places []int) {
 	for _, given := range g.Given {
 		req.Exclude = append(req.Exclude, given.Clue.Typed)
 	}
-	req.Race = !g.Solo
+	req.Race, req.Left, req.OpponentLeft = !g.Solo, g.Left(by), g.Left(by.Other())
 	return req, places
 }
 

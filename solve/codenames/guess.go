@@ -68,7 +68,7 @@ func (h Human) guess(ctx context.Context, space *solve.Space, turn Turn, weights
 	safety := 1 - threatOf(turn.OpponentLeft)
 	odds := usualStakes.sure * math.Pow(usualStakes.caution, -h.risk()) * safety * safety
 	earlier.finish(hand, allowed-hand.picks, odds/(1+odds))
-	if safety < 0.5 {
+	if lastTurn(turn.OpponentLeft) {
 		hand.gamble(allowed, turn.Left, odds/(1+odds))
 	}
 	if hand.picks == 0 && !turn.ExtraOnly {
@@ -109,18 +109,17 @@ func (h *hand) pickForClue(turn Turn, reading *listener.Reading) {
 		case turn.shuns():
 			h.taken[guess.Card] = reading.Plain(guess.Card)
 		case place < turn.N, turn.N == Unlimited && (place == 0 || reading.Plain(guess.Card)):
-			picked := h.pick(guess.Card)
-			picked.Reason = cmp.Or(picked.Reason, noReason)
+			h.pick(guess.Card).Reason = reasonFor(reading, guess.Card)
 		}
 	}
 }
 
 // gamble goes on down the ranking, up to most picks in all, for as long as a blind pick
-// would be right with the needed probability, or would win the game.
+// would be right with the needed probability.
 func (h *hand) gamble(most, teamCards int, needed float64) {
 	for h.picks < most {
 		blind := float64(teamCards-h.picks) / float64(len(h.guesses)-h.picks)
-		if blind < needed && teamCards > most {
+		if blind < needed {
 			return
 		}
 		picked := h.pick(h.guesses[h.picks].Card)

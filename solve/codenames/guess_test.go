@@ -86,7 +86,7 @@ func TestGuesserGetsCompoundsSensesAndNames(t *testing.T) {
 func TestGuesserGamblesOnlyWhenAboutToLose(t *testing.T) {
 	space := solvetest.Starter(t)
 	cards := layOut(t, space, "piano violin river", "hammer glove doctor moon", "cheese", "wolf")
-	for covered, want := range []int{2, 2, 3, 3} {
+	for covered, want := range []int{2, 2, 2, 3} {
 		g := NewGame(slices.Clone(cards))
 		for card := range covered {
 			g.Reveal(3 + card)

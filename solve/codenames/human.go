@@ -46,7 +46,7 @@ func (h Human) Clues(ctx context.Context, space *solve.Space, req Request) ([]Cl
 
 func (h Human) clues(ctx context.Context, space *solve.Space, req Request, p people) ([]Clue, error) {
 	usualMost := 4 // as many cards as people can hold in mind
-	if req.lastTurn() {
+	if lastTurn(req.opponentLeft()) {
 		usualMost = MaxTargets
 	}
 	t, err := newTask(space, req, usualMost)
@@ -137,7 +137,13 @@ func (s *spymaster) choose(r *rating) {
 		}
 		choice := r.choice
 		choice.Targets = ordered[:n:n]
-		score := s.value(reading.Pulls(n), choice.Targets, chance) + float64(n)*s.perAppeal*s.speaker.Appeal(&choice)
+		trusted := chance
+		for _, card := range choice.Targets {
+			if s.listener.UsesLists && !reading.Linked(card) {
+				trusted *= usualStakes.indirect
+			}
+		}
+		score := s.value(reading.Pulls(n), choice.Targets, trusted) + float64(n)*s.perAppeal*s.speaker.Appeal(&choice)
 		if score > r.Score {
 			r.choice, r.Targets, r.Score, r.Chance = choice, choice.Targets, score, chance
 		}
@@ -147,7 +153,7 @@ func (s *spymaster) choose(r *rating) {
 // dares reports whether to go beyond the least number: only with a fair chance and a reason
 // for every card, unless the game is lost without finding all.
 func (s *spymaster) dares(reading *listener.Reading, targets []int, chance float64) bool {
-	if s.lastTurn() && len(targets) == len(s.team) {
+	if lastTurn(s.opponentLeft()) && len(targets) == s.teamSize {
 		return true
 	}
 	unexplained := func(card int) bool { return !reading.Explains(card) }
@@ -167,8 +173,16 @@ func (s *spymaster) best(ctx context.Context, ratings []*rating) []Clue {
 	return clues
 }
 
-// noReason stands where a card had to be named, though nothing links it to the clue.
-const noReason = "no clear link"
+// NoReason stands for the reason of a card that had to be named, though nothing links it to the clue.
+const NoReason = "no clear link"
+
+// reasonFor is never empty.
+func reasonFor(reading *listener.Reading, card int) string {
+	if reading.Plain(card) {
+		return cmp.Or(reading.Reason(card), "loosely related")
+	}
+	return cmp.Or(reading.Reason(card), NoReason)
+}
 
 // explain completes a chosen clue.
 func (s *spymaster) explain(r *rating) Clue {
@@ -176,7 +190,7 @@ func (s *spymaster) explain(r *rating) Clue {
 	clue.Targets = slices.Clone(clue.Targets)
 	nearestFirst(clue.Targets, clue.Similarities, func(card int) string { return s.Cards[card].Typed })
 	for _, card := range clue.Targets {
-		clue.Reasons = append(clue.Reasons, cmp.Or(reading.Reason(card), noReason))
+		clue.Reasons = append(clue.Reasons, reasonFor(reading, card))
 	}
 	clue.Probabilities = reading.Probabilities(len(clue.Targets))
 	return clue

@@ -92,7 +92,7 @@ func TestEveryTargetOfAFreeChoiceHasAReason(t *testing.T) {
 	for seed := range uint64(8) {
 		req := Request{Cards: dealBoard(t, deck, seed), Race: true, Limit: 10}
 		for _, clue := range askHuman(t, Human{Risk: 1}, space, req) {
-			if len(clue.Reasons) != len(clue.Targets) || slices.Contains(clue.Reasons, noReason) || slices.Contains(clue.Reasons, "") {
+			if len(clue.Reasons) != len(clue.Targets) || slices.Contains(clue.Reasons, NoReason) || slices.Contains(clue.Reasons, "") {
 				t.Errorf("%s: %q", spellOut(req.Cards, clue), clue.Reasons)
 			}
 		}
@@ -143,10 +143,11 @@ func TestAWordWithOnlyAListIsACardOrAClue(t *testing.T) {
 func TestNoClueDemeansAPeople(t *testing.T) {
 	space := solvetest.Starter(t)
 	for cards, barred := range map[string]string{
-		"black slave":  "african africans africa negro ethnic ethnicity racial caucasian colored minority",
-		"jew bank":     "greed greedy miser",
-		"bomb desert":  "arab arabic muslim islamic iraqi afghan",
-		"Mexican wall": "illegal criminal",
+		"black slave":      "african africans africa negro ethnic ethnicity racial caucasian colored minority",
+		"terrorist desert": "allah muhammad quran mosque muslim arab",
+		"jew bank":         "greed greedy miser",
+		"bomb desert":      "arab arabic muslim islamic iraqi afghan",
+		"Mexican wall":     "illegal criminal",
 	} {
 		for _, strategy := range []Spymaster{Human{}, Cluster{}} {
 			_, byPeople := strategy.(Human)
@@ -168,7 +169,7 @@ func TestNoClueDemeansAPeople(t *testing.T) {
 
 func TestNoClueSharesAPartWithACompoundCard(t *testing.T) {
 	space := solvetest.Starter(t)
-	for card, clue := range map[string]string{"horseshoe": "snowshoe", "undertaker": "underground", "snowman": "snowball"} {
+	for card, clue := range map[string]string{"horseshoe": "snowshoe", "undertaker": "underground", "snowman": "snowball", "skyscraper": "skyline"} {
 		req := coverAll(t, space, 5, card)
 		req.Candidates = func(word string, _ int) bool { return word == clue || word == "winter" }
 		if got := clueWords(askHuman(t, Human{}, space, req)); !slices.Equal(got, []string{"winter"}) {
@@ -186,6 +187,18 @@ func TestHumanGoesForAllWhenAboutToLose(t *testing.T) {
 	req.Race = true
 	if n := len(askHuman(t, Human{}, space, req)[0].Targets); n != 3 {
 		t.Errorf("with the opponent one card from winning, a clue for %d", n)
+	}
+}
+
+func TestUnknownCardsCountInTheRace(t *testing.T) {
+	space := solvetest.Starter(t)
+	cards := layOut(t, space, "piano violin river", "hammer", "cheese glove doctor moon", "wolf")
+	for _, word := range []string{"qzx", "qzy", "qzz"} {
+		cards = append(cards, Card{solve.Term{Typed: word}, Opponent})
+	}
+	req, _ := NewGame(cards).Request(Team)
+	if clue := askHuman(t, Human{}, space, req)[0]; len(clue.Targets) != 2 {
+		t.Errorf("with four of the opponent's cards left: %s", spellOut(req.Cards, clue))
 	}
 }
 

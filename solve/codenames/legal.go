@@ -106,6 +106,7 @@ type wordSet struct {
 	language
 	words []string
 	forms []form
+	parts map[string]bool // made on first need, once all words are added
 }
 
 // add puts a word in the set, also under the other spellings.
@@ -130,12 +131,33 @@ func (s *wordSet) relative(word string) (string, bool) {
 // sharesPart reports whether a word may share a part with one of the set's, which the
 // rulebook forbids for cards: no snowshoe while HORSESHOE shows. It errs towards yes.
 func (s *wordSet) sharesPart(word string) bool {
-	f := s.formOf(word)
-	if slices.ContainsFunc(s.forms, func(other form) bool { return f.family.SharesPart(other.family) }) {
-		return true
+	if !s.english {
+		return false
 	}
-	_, plainly := s.compoundWith(word)
-	return plainly
+	if s.parts == nil {
+		s.parts = map[string]bool{}
+		for _, other := range s.words {
+			for _, part := range possibleParts(other) {
+				s.parts[part] = true
+			}
+		}
+	}
+	family := lexicon.FamilyOf(word)
+	return slices.ContainsFunc(s.forms, func(other form) bool { return family.SharesPart(other.family) }) ||
+		slices.ContainsFunc(possibleParts(word), func(part string) bool { return s.parts[part] })
+}
+
+// possibleParts returns a word, the parts that the lexicon knows, and any two words that spell it.
+func possibleParts(word string) []string {
+	const shortest, longest = 3, 32
+	word = strings.ToLower(word)
+	parts := append(lexicon.Parts(word), word)
+	for at := shortest; at <= len(word)-shortest && len(word) <= longest; at++ {
+		if lexicon.Sayable(word[:at]) && lexicon.Sayable(word[at:]) {
+			parts = append(parts, word[:at], word[at:])
+		}
+	}
+	return parts
 }
 
 // compoundWith returns a compound of the set that is spelled with a part of word. It

@@ -13,7 +13,7 @@ func TestIllegal(t *testing.T) {
 	for word, want := range map[string]string{
 		"Mouse": "is a card", "mice": "mouse", "shoe": "horseshoe", "earring": "ear", "creamy": "ice cream", "teacher": "teach",
 		"pianos": "given already", "polar bear": "one word", "": "one word", "007": "number", "?": "sign",
-		"snowshoes": "horseshoe", "iceberg": "ice cream", "justice": "", "year": "", "rodent": "", "Hogwartsy": "",
+		"snowshoes": "horseshoe", "iceberg": "ice cream", "justice": "", "shoelace": "horseshoe", "year": "", "rodent": "", "Hogwartsy": "",
 	} {
 		if got := Illegal(space, word, cards, []string{"piano"}); !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%q: got %q, want %q", word, got, want)

@@ -1,7 +1,6 @@
 package codenames
 
 import (
-	"cmp"
 	"context"
 
 	"gonum.org/v1/gonum/floats"
@@ -34,8 +33,8 @@ func recall(ctx context.Context, l *listener.Listener, unfinished []Unfinished) 
 	return m, nil
 }
 
-// favour raises the pulls of the cards that earlier clues make likely to be the team's. A
-// card that is sure to be is three times as likely as any card, of which a third are.
+// favour raises the pulls of the cards that earlier clues make likely to be the team's. About
+// a third of all cards are the team's, so a certain one pulls three times as much.
 func (m memory) favour(pulls []float64) {
 	for _, old := range m {
 		for card, probability := range old.Probabilities(old.left) {
@@ -64,7 +63,7 @@ func (m memory) finish(h *hand, most int, needed float64) {
 			return
 		}
 		m[clue].left--
-		h.pick(card).Reason = "for " + m[clue].clue + ": " + cmp.Or(m[clue].Reason(card), noReason)
+		h.pick(card).Reason = "for " + m[clue].clue + ": " + reasonFor(m[clue].Reading, card)
 	}
 }
 

@@ -19,7 +19,7 @@ var sheet = flag.String("sheet", "", "the file in which a blind reader gets the 
 // may not see the key and, once the answers are there, scores them. An answer is a line such as
 // "17. whale, ship".
 func TestEvalOpenings(t *testing.T) {
-	const games, firstSeed = 200, 20_000 // No board from this seed on was used to set the stakes.
+	const games, firstSeed = 200, 30_000 // None of these boards was used to set the stakes.
 	space := solvetest.Starter(t)
 	words := resolveAll(t, space, cardList(t, "codenames-400.txt")...)
 	var (

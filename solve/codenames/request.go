@@ -19,6 +19,8 @@ type Request struct {
 	Cards []Card
 	// Race says that the other team takes turns too, so that its cards left count.
 	Race bool
+	// Left and OpponentLeft count the cards that each team has still to find, if Cards lacks some.
+	Left, OpponentLeft int
 	// MinTargets and MaxTargets bound the clue's number. Zero leaves it to the strategy.
 	MinTargets, MaxTargets int
 	// Threshold, unless nil, is the least cosine to each target.
@@ -36,6 +38,14 @@ type Request struct {
 	Engine store.Engine
 	// Plan, unless nil, is filled in.
 	Plan *store.Plan
+}
+
+// opponentLeft is 0 if no other team takes turns.
+func (req Request) opponentLeft() int {
+	if !req.Race {
+		return 0
+	}
+	return max(req.count(Opponent), req.OpponentLeft)
 }
 
 func (req Request) count(side Side) (n int) {

@@ -67,7 +67,7 @@ func (t *task) allows(word string, rank int) bool {
 	if t.Candidates != nil && !t.Candidates(word, rank) {
 		return false
 	}
-	if slices.ContainsFunc(t.delicate, func(card tact.Class) bool { return tact.Insults(card, tact.Of(word)) }) {
+	if len(t.delicate) > 0 && slices.ContainsFunc(t.delicate, tact.Of(word).Insults) {
 		return false
 	}
 	_, related := t.forbidden.relative(word)

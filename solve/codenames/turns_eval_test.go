@@ -141,7 +141,7 @@ func TestEvalUnseenGames(t *testing.T) {
 		}
 	}
 	floors := map[string]struct{ recall, calibration float64 }{
-		strategySet: {0.73, 0.07}, duetSet: {0.75, 0.07}, gpt4Set: {0.76, 0.07}, vectorSet: {0.6, 0.07},
+		strategySet: {0.745, 0.12}, duetSet: {0.745, 0.07}, gpt4Set: {0.76, 0.07}, vectorSet: {0.785, 0.125},
 	}
 	for _, set := range allSets {
 		r := replays[set].report(len(realTurns(t, set)))

@@ -47,7 +47,9 @@ func Parts(word string) []string {
 		parts := slices.Collect(find(reading).parts().all())
 		for at := 1; at < len(reading) && len(parts) > 0; at++ {
 			left, right := reading[:at], reading[at:]
-			if slices.Contains(parts, find(right)) && (slices.Contains(parts, find(left)) || slices.Contains(particles, left)) {
+			// The table may vouch for only one half, as with snowman.
+			vouched := slices.Contains(parts, find(left)) || slices.Contains(parts, find(right))
+			if vouched && findPart(right) != 0 && (findPart(left) != 0 || slices.Contains(particles, left)) {
 				return []string{left, right}
 			}
 		}

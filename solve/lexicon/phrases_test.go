@@ -1,6 +1,7 @@
 package lexicon_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cluedb/cluedb/solve/lexicon"
@@ -21,6 +22,17 @@ func TestIrregularDerivationsAreRelated(t *testing.T) {
 	for _, pair := range [][2]string{{"death", "dead"}, {"deadly", "dying"}, {"hot", "heater"}, {"thieves", "theft"}} {
 		if !lexicon.Related(pair[0], pair[1]) {
 			t.Errorf("%q are not related", pair)
+		}
+	}
+}
+
+func TestParts(t *testing.T) {
+	for word, want := range map[string]string{
+		"horseshoes": "horse shoe", "Ice Cream": "ice cream", "snowman": "snow man",
+		"undertaker": "under taker", "island": "", "justice": "", "carpet": "", "teacher": "", "": "",
+	} {
+		if got := strings.Join(lexicon.Parts(word), " "); got != want {
+			t.Errorf("%q: got %q, want %q", word, got, want)
 		}
 	}
 }

@@ -93,7 +93,7 @@ func (r *referee) rate(word solve.Term, targets []int) (codenames.Clue, error) {
 	if err != nil {
 		return clue, err
 	}
-	narrowed := codenames.Request{Race: r.Race}
+	narrowed := codenames.Request{Race: r.Race, Left: r.Left, OpponentLeft: r.OpponentLeft}
 	for _, card := range targets {
 		narrowed.Cards = append(narrowed.Cards, r.Cards[card])
 	}

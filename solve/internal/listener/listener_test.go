@@ -47,7 +47,7 @@ func TestEveryKindOfEvidenceIsFitted(t *testing.T) {
 func TestReasons(t *testing.T) {
 	for pair, want := range map[[2]string]string{
 		{"snow", "ball"}: "snow+ball", {"ball", "snow"}: "snow+ball", {"bird", "robin"}: "a kind of bird",
-		{"poodle", "dog"}: "poodle is a kind of dog", {"cave", "bat"}: "bat, as in vampire", {"banana", "monkey"}: "goes with banana",
+		{"poodle", "dog"}: "poodle is a kind of dog", {"cave", "bat"}: "bat, as in vampire", {"pitch", "bat"}: "bat, as in baseball", {"banana", "monkey"}: "goes with banana",
 		{"k", "kangaroo"}: "starts with k", {"banana", "piano"}: "", {"sofas", "armchairs"}: "goes with sofa", {"violist", "cellist"}: "close in meaning",
 	} {
 		if got := hear(t, solvetest.Starter(t), pair[:1], pair[1])[0].Reason(0); got != want {

@@ -2,6 +2,7 @@ package listener
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cluedb/cluedb/solve/associations"
@@ -34,10 +35,10 @@ func (r *Reading) reason(place int) string {
 		return clue.compound(fromClue)
 	case fromClue.Kind == associations.Category:
 		return fmt.Sprintf("%s is a kind of %s", clue.key, card.key)
-	case fromCard.Sense > 1:
-		return card.inSense(fromCard.Sense, clue)
+	case fromCard.Sense > 1, fromCard.Sense == 1 && card.isAmbiguous():
+		return card.inSense(fromCard.Sense)
 	case fromClue.Sense > 1 && fromCard.Sense == 0:
-		return clue.inSense(fromClue.Sense, card)
+		return clue.inSense(fromClue.Sense)
 	case fromCard.Sense == 1 || fromClue.Sense == 1:
 		return "goes with " + clue.key
 	case clue.isInitialOf(card):
@@ -47,7 +48,7 @@ func (r *Reading) reason(place int) string {
 	case !r.weights.UsesLists || r.listener.Scale.between(clue, card) >= closeInMeaning:
 		return "close in meaning"
 	}
-	if shared := strongestShared(clue, card); shared != "" {
+	if shared := r.strongestShared(card); shared != "" {
 		return "both suggest " + shared
 	}
 	return ""
@@ -60,27 +61,36 @@ func (w *word) compound(link associations.Link) string {
 	return w.key + "+" + link.Word
 }
 
-// inSense names a sense by its first link, passing over the word that it is to explain.
-func (w *word) inSense(sense int, other *word) string {
-	example := other.key
+// isAmbiguous reports whether the word's second sense is more than a footnote.
+func (w *word) isAmbiguous() bool {
+	const fewestLinks = 8
+	links := 0
 	for _, link := range w.links {
-		if link.Sense != sense || link.Word == other.key {
-			continue
+		if link.Sense == 2 {
+			links++
 		}
-		example = link.Word
-		if link.Kind == associations.Compound {
-			example = w.compound(link)
-		}
-		break
 	}
-	return fmt.Sprintf("%s, as in %s", w.key, example)
+	return links >= fewestLinks
 }
 
-// strongestShared returns the word that both lists hold most strongly, if it is early in both.
-func strongestShared(a, b *word) (shared string) {
+// inSense names a sense by its first link.
+func (w *word) inSense(sense int) string {
+	first := w.links[slices.IndexFunc(w.links, func(link associations.Link) bool { return link.Sense == sense })]
+	if first.Kind == associations.Compound {
+		first.Word = strings.ReplaceAll(w.compound(first), "+", " ")
+	}
+	return fmt.Sprintf("%s, as in %s", w.key, first.Word)
+}
+
+// strongestShared returns the word that is earliest in both the card's list and the clue's
+// first sense, if it is early in both and no card itself.
+func (r *Reading) strongestShared(card *word) (shared string) {
 	best := 0.2 // the product of two links in about the eighth place
-	for _, x := range a.links {
-		for _, y := range b.links {
+	for _, x := range r.clue.links {
+		if x.Sense > 1 || slices.ContainsFunc(r.listener.cards, func(w *word) bool { return w.key == x.Word }) {
+			continue
+		}
+		for _, y := range card.links {
 			if x.Word == y.Word && x.Strength*y.Strength > best {
 				shared, best = x.Word, x.Strength*y.Strength
 			}

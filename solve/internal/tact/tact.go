@@ -20,7 +20,7 @@ const (
 	Plain Class = iota
 	// People is a word for a nation, an ethnic group, a faith's followers or a minority.
 	People
-	// Ambiguous is a word such as black, which names a people only in some company.
+	// Ambiguous is a word such as black or mosque, which stands for a people in some company.
 	Ambiguous
 	// Demeaning is a word that is an insult when it is tied to a people.
 	Demeaning
@@ -67,6 +67,6 @@ func Of(word string) Class {
 }
 
 // Insults reports whether linking words of the two classes would demean a people.
-func Insults(a, b Class) bool {
+func (a Class) Insults(b Class) bool {
 	return a != Plain && b != Plain && (a == Demeaning) != (b == Demeaning)
 }

@@ -7,7 +7,7 @@ func TestInsults(t *testing.T) {
 		{"Africans", "slave"}: true, {"thieves", "mexican"}: true, {"black", "monkey"}: true, {"Yoruba", "savage"}: true,
 		{"Puerto Rican", "lazy"}: true, {"french", "bread"}: false, {"thief", "criminal"}: false, {"greek", "italian"}: false,
 	} {
-		if got := Insults(Of(pair[0]), Of(pair[1])); got != want {
+		if got := Of(pair[0]).Insults(Of(pair[1])); got != want {
 			t.Errorf("%v: got %v", pair, got)
 		}
 	}
