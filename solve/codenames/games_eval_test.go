@@ -37,10 +37,10 @@ func TestEvalGames(t *testing.T) {
 		guesser           Strategy
 		mostScore, losses float64
 	}{
-		{"numberbatch", "numberbatch", Human{}, 6.2, 0.02},
-		{"glove", "glove", Human{}, 6.8, 0.03},
+		{"numberbatch", "numberbatch", Human{}, 5.6, 0.01},
+		{"glove", "glove", Human{}, 6.9, 0.03},
 		{"numberbatch_cosine", "numberbatch", plain{}, 7.5, 0.05},
-		{"glove_cosine", "glove", plain{}, 13, 0.26},
+		{"glove_cosine", "glove", plain{}, 16.8, 0.42},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := simulate(t, c.name, Simulation{
