@@ -74,13 +74,15 @@ func readRealTurns(text string) (turns []codenames.RealTurn, err error) {
 		_, _ = d.Token() // It is the bracket.
 	}
 	for err == nil && d.More() {
-		// A game is often named by a number.
+		// A game is often named by a number, and n may hold anything in a turn that has targets.
 		var turn struct {
 			codenames.RealTurn
 			Game json.RawMessage `json:"game"`
+			N    any             `json:"n"`
 		}
 		if err = d.Decode(&turn); err == nil {
-			turn.RealTurn.Game = string(turn.Game)
+			n, _ := turn.N.(float64)
+			turn.RealTurn.Game, turn.RealTurn.N = string(turn.Game), int(n)
 			turns = append(turns, turn.RealTurn)
 		}
 	}
