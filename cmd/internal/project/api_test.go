@@ -6,8 +6,10 @@ import (
 	"go/token"
 	"go/types"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,20 +46,35 @@ func exportedAPI(t *testing.T) (lines []string) {
 		exportFiles[path] = file
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
-	for path := range exportFiles {
+	aliases := map[string]string{} // from an internal type's full name to its public one
+	for _, path := range slices.Sorted(maps.Keys(exportFiles)) {
 		if layer, ours := layerOf(path); !ours || layer == 0 || strings.Contains(path, "/internal") {
 			continue
 		}
 		pkg := must(packages.Import(path))
 		for _, name := range pkg.Scope().Names() {
-			for _, line := range describe(pkg.Scope().Lookup(name)) {
+			object := pkg.Scope().Lookup(name)
+			if alias, ok := object.Type().(*types.Alias); ok && alias.Obj() == object && object.Exported() {
+				aliases[spell(types.Unalias(alias))] = pkg.Name() + "." + name
+			}
+			for _, line := range describe(object) {
 				lines = append(lines, strings.TrimPrefix(path, module+"/")+": "+line)
 			}
 		}
 	}
+	for i, line := range lines {
+		lines[i] = internalType.ReplaceAllStringFunc(line, func(name string) string {
+			if aliases[name] == "" {
+				t.Errorf("%s has no public name, yet the API uses it: %s", name, line)
+			}
+			return aliases[name]
+		})
+	}
 	slices.Sort(lines)
 	return lines
 }
+
+var internalType = regexp.MustCompile(regexp.QuoteMeta(module) + `[\w/]+\.\w+`)
 
 // spell leaves out the names of parameters, which may change freely.
 func spell(t types.Type) string {
@@ -71,7 +88,12 @@ func spell(t types.Type) string {
 		}
 		t = types.NewSignatureType(nil, nil, nil, unnamed(signature.Params()), unnamed(signature.Results()), signature.Variadic())
 	}
-	return types.TypeString(t, (*types.Package).Name)
+	return types.TypeString(t, func(pkg *types.Package) string {
+		if strings.Contains(pkg.Path(), "/internal/") {
+			return pkg.Path()
+		}
+		return pkg.Name()
+	})
 }
 
 func describe(object types.Object) []string {
