@@ -4,12 +4,11 @@ package suggest
 import (
 	"cmp"
 	"iter"
-	"math/bits"
 	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
-	"github.com/hbollon/go-edlib"
+	"github.com/cluedb/cluedb/solve/editdist"
 )
 
 const (
@@ -27,8 +26,7 @@ func Keywords(typed string, phrases []string) []string {
 	return Among(typed, firsts)
 }
 
-// Among returns the choices that typed is nearest to, if any is near, and those
-// that it is the start of.
+// Among returns up to three choices that typed may stand for: those a few edits away, then those that start with it.
 func Among(typed string, choices []string) []string {
 	found := Words([]string{typed}, slices.Values(choices))[0]
 	for _, choice := range choices {
@@ -40,23 +38,22 @@ func Among(typed string, choices []string) []string {
 	return found
 }
 
-// Words returns, for each typed word, up to three of the vocabulary that are a
-// few edits away: the nearest first, and among equals the earliest. It passes
-// over the vocabulary once.
+// Words returns, for each typed word, up to three words of the vocabulary that are a few edits away.
+// The nearest come first, and ties keep the vocabulary's order. It reads the vocabulary once.
 func Words(typed []string, vocabulary iter.Seq[string]) [][]string {
-	seekers := make([]seeker, len(typed))
+	searches := make([]search, len(typed))
 	for i, word := range typed {
-		seekers[i] = seeker{word: strings.ToLower(word), shape: shapeOf(word)}
-		seekers[i].reach = min(3, (seekers[i].length+4)/4)
+		length := utf8.RuneCountInString(word)
+		searches[i] = search{typed: editdist.Prepare(word), length: length, maxEdits: min(3, (length+4)/4)}
 	}
 	for word := range vocabulary {
-		s := shapeOf(word)
-		for i := range seekers {
-			seekers[i].consider(word, s)
+		prepared := editdist.Prepare(word)
+		for i := range searches {
+			searches[i].consider(word, prepared)
 		}
 	}
 	found := make([][]string, len(typed))
-	for i, s := range seekers {
+	for i, s := range searches {
 		for _, m := range s.best {
 			found[i] = append(found[i], m.word)
 		}
@@ -64,25 +61,11 @@ func Words(typed []string, vocabulary iter.Seq[string]) [][]string {
 	return found
 }
 
-// A shape rules out most words without the cost of comparing them.
-type shape struct {
-	length  int
-	letters uint64
-}
-
-func shapeOf(word string) (s shape) {
-	for _, r := range word {
-		s.length++
-		s.letters |= 1 << (unicode.ToLower(r) % 64)
-	}
-	return s
-}
-
-type seeker struct {
-	shape
-	word  string
-	reach int // the most edits that a suggestion may need
-	best  []match
+// A search collects the suggestions for one typed word.
+type search struct {
+	typed            editdist.Word
+	length, maxEdits int
+	best             []match
 }
 
 type match struct {
@@ -90,18 +73,17 @@ type match struct {
 	edits int
 }
 
-func (s *seeker) consider(word string, other shape) {
-	if s.length > longestWord || max(s.length-other.length, other.length-s.length) > s.reach ||
-		max(bits.OnesCount64(s.letters&^other.letters), bits.OnesCount64(other.letters&^s.letters)) > s.reach {
+func (s *search) consider(word string, prepared editdist.Word) {
+	if s.length > longestWord {
 		return
 	}
-	edits := edlib.OSADamerauLevenshteinDistance(s.word, strings.ToLower(word))
-	if edits > s.reach || edits >= max(s.length, other.length) || slices.Contains(s.best, match{word, edits}) {
+	edits, ok := editdist.Within(s.typed, prepared, s.maxEdits)
+	if !ok || edits >= max(s.length, utf8.RuneCountInString(word)) || slices.Contains(s.best, match{word, edits}) {
 		return
 	}
 	// Once there is a near word, much farther ones are only noise.
-	s.reach = min(s.reach, max(edits, 1))
-	s.best = slices.DeleteFunc(append(s.best, match{word, edits}), func(m match) bool { return m.edits > s.reach })
+	s.maxEdits = min(s.maxEdits, max(edits, 1))
+	s.best = slices.DeleteFunc(append(s.best, match{word, edits}), func(m match) bool { return m.edits > s.maxEdits })
 	slices.SortStableFunc(s.best, func(a, b match) int { return cmp.Compare(a.edits, b.edits) })
 	s.best = s.best[:min(len(s.best), mostSuggestions)]
 }
