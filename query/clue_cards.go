@@ -44,7 +44,7 @@ func (q *clueCards) lookUp(c *call, v *view) (codenames.Request, error) {
 		}
 	}
 	cards, lacking, err := c.cards(v, q.lists[:], sideKeywords[:])
-	return codenames.Request{Cards: cards, Exclude: syntax.Texts(lacking)}, err
+	return codenames.Request{Cards: cards, OtherCards: syntax.Texts(lacking)}, err
 }
 
 // requestOnBoard asks for a clue in the game, as the statement's lists change it.
@@ -81,7 +81,7 @@ func (q *clueCards) requestOnBoard(c *call, v *view) (req codenames.Request, err
 	lists := q.lists
 	lists[codenames.Team] = nil
 	avoided, lacking, err := c.cards(b.view, lists[:], sideKeywords[:])
-	req.Exclude = append(req.Exclude, syntax.Texts(lacking)...)
+	req.OtherCards = append(req.OtherCards, syntax.Texts(lacking)...)
 	for _, card := range avoided {
 		place := b.place(card.Typed)
 		same := func(word string) bool { return place >= 0 && b.place(word) == place }
@@ -121,7 +121,7 @@ func (b *board) narrow(req *codenames.Request, by codenames.Side, words []syntax
 		case slices.Contains(wanted, card.Typed):
 			card.Side = codenames.Team
 		case card.Side == codenames.Team:
-			req.Exclude = append(req.Exclude, card.Typed)
+			req.OtherCards = append(req.OtherCards, card.Typed)
 			continue
 		case card.Side == codenames.Unknown:
 			card.Side = codenames.Opponent

@@ -261,7 +261,7 @@ func requestFor(space *solve.Space, turn RealTurn) (req Request) {
 		case slices.Contains(turn.Targets, word):
 			card.Side = Team
 		case slices.Contains(turn.Team, word):
-			req.Exclude = append(req.Exclude, word)
+			req.OtherCards = append(req.OtherCards, word)
 			continue
 		case slices.Contains(turn.Neutral, word):
 			card.Side = Neutral

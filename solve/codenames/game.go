@@ -164,7 +164,7 @@ func (g *Game) Request(by Side) (req Request, places []int) {
 			continue
 		}
 		if card.Vector == nil {
-			req.Exclude = append(req.Exclude, card.Typed)
+			req.OtherCards = append(req.OtherCards, card.Typed)
 			continue
 		}
 		if by == Opponent {

@@ -105,7 +105,7 @@ func TestGameRequest(t *testing.T) {
 	for _, card := range req.Cards {
 		sides = append(sides, card.Side.String())
 	}
-	if got := fmt.Sprint(sides, places, req.Exclude, req.Race); got != "[opponent opponent opponent team team assassin] [1 2 3 4 5 7] [hat pet] true" {
+	if got := fmt.Sprint(sides, places, req.OtherCards, req.Exclude, req.Race); got != "[opponent opponent opponent team team assassin] [1 2 3 4 5 7] [hat] [pet] true" {
 		t.Errorf("got %s", got)
 	}
 	if g.Cards[dogCard].Side != codenames.Team {

@@ -1,9 +1,11 @@
 package codenames
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/solve/internal/solvetest"
 )
 
@@ -35,6 +37,33 @@ func TestHumanWithoutTheLexicon(t *testing.T) {
 		}
 		if Illegal(space, words[3], resolveAll(t, space, words[0]), nil) == "" {
 			t.Errorf("%s is legal for %s", words[3], words[0])
+		}
+	}
+}
+
+func TestOnlyUncoveredCardsBarASharedPart(t *testing.T) {
+	space := solvetest.Starter(t)
+	football := resolveAll(t, space, "football")[0]
+	played := NewGame(layOut(t, space, "bat"))
+	played.Give(Team, football, 1)
+	afterClue, _ := played.Request(Team)
+	unknownCard, _ := NewGame(append(layOut(t, space, "bat"), Card{solve.Term{Typed: "football"}, Neutral})).Request(Team)
+	for name, c := range map[string]struct {
+		req  Request
+		want []string
+	}{
+		"an excluded word":        {Request{Cards: layOut(t, space, "bat"), Exclude: []string{"football"}}, []string{"baseball"}},
+		"an earlier clue":         {afterClue, []string{"baseball"}},
+		"a card":                  {Request{Cards: layOut(t, space, "bat", "football")}, nil},
+		"a card without a vector": {unknownCard, nil},
+	} {
+		c.req.Limit = 2
+		c.req.Candidates = func(word string, _ int) bool { return word == "baseball" || word == "footballs" }
+		for _, strategy := range []Spymaster{Human{}, Cipher{}} {
+			clues, err := strategy.Clues(t.Context(), space, c.req)
+			if got := clueWords(clues); err != nil || !slices.Equal(got, c.want) {
+				t.Errorf("%T, with football as %s: got %v, %v, want %v", strategy, name, got, err, c.want)
+			}
 		}
 	}
 }

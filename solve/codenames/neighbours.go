@@ -16,7 +16,7 @@ func (t *task) amongNeighbours(ctx context.Context, centres [][]float32, count i
 		return nil, fmt.Errorf("%w: a clue from %d neighbours", ErrRequest, count)
 	}
 	const widening = 20
-	n := neighbourhood{task: t, taken: slices.Clone(t.Exclude)}
+	n := neighbourhood{task: t, taken: slices.Concat(t.OtherCards, t.Exclude)}
 	for _, card := range t.Cards {
 		n.taken = append(n.taken, card.Keys...)
 	}

@@ -17,6 +17,9 @@ var ErrRequest = errors.New("impossible request")
 type Request struct {
 	// Cards are the cards still on the table. At least one is the team's.
 	Cards []Card
+	// OtherCards names the uncovered cards that are not in Cards, such as those that the model lacks.
+	// They are neither targets nor avoided, but they make the same clues illegal as any card.
+	OtherCards []string
 	// Race says that the other team takes turns too, so that its cards left count.
 	Race bool
 	// Left and OpponentLeft count the cards that each team has still to find, if Cards lacks some.

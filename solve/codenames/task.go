@@ -15,7 +15,8 @@ type task struct {
 	space     *solve.Space
 	team, bad []int // places in Cards
 	vectors   [][]float32
-	forbidden wordSet
+	forbidden wordSet // the uncovered cards
+	excluded  wordSet
 	// queries are what a search estimates similarities to: the cards' vectors, unless
 	// the strategy has its own.
 	queries [][]float32
@@ -48,8 +49,12 @@ func newTask(space *solve.Space, req Request, usualMost int) (*task, error) {
 		t.forbidden.add(card.Typed, card.Keys...)
 	}
 	t.queries = t.vectors
-	for _, word := range req.Exclude {
+	for _, word := range req.OtherCards {
 		t.forbidden.add(word)
+	}
+	t.excluded.language = t.forbidden.language
+	for _, word := range req.Exclude {
+		t.excluded.add(word)
 	}
 	t.Limit, t.MinTargets = max(t.Limit, 1), max(t.MinTargets, 1)
 	if t.MaxTargets == 0 {
@@ -71,7 +76,8 @@ func (t *task) allows(word string, rank int) bool {
 		return false
 	}
 	_, related := t.forbidden.relative(word)
-	return !related && !t.forbidden.sharesPart(word)
+	_, excluded := t.excluded.relative(word)
+	return !related && !excluded && !t.forbidden.sharesPart(word)
 }
 
 // describe returns a clue whose targets are all the team's cards, for the

@@ -15,9 +15,10 @@ import (
 // A referee holds a model's clues to the rules and to a request.
 type referee struct {
 	codenames.Request
-	space   *solve.Space
-	terms   []solve.Term
-	excerpt func(text string) string
+	space     *solve.Space
+	terms     []solve.Term // of Cards
+	uncovered []solve.Term // of Cards and OtherCards
+	excerpt   func(text string) string
 }
 
 func newReferee(s Strategy, space *solve.Space, req codenames.Request) (*referee, error) {
@@ -27,6 +28,10 @@ func newReferee(s Strategy, space *solve.Space, req codenames.Request) (*referee
 		if r.terms = append(r.terms, card.Term); card.Side == codenames.Team {
 			team++
 		}
+	}
+	r.uncovered = slices.Clone(r.terms)
+	for _, word := range req.OtherCards {
+		r.uncovered = append(r.uncovered, solve.Term{Typed: word})
 	}
 	r.Limit, r.MinTargets = max(r.Limit, 1), max(r.MinTargets, 1)
 	r.MaxTargets = min(cmp.Or(r.MaxTargets, max(r.MinTargets, usualMostTargets)), team, codenames.MaxTargets)
@@ -72,7 +77,7 @@ func (r *referee) judge(p proposal, listed []string) (clue codenames.Clue, fault
 func (r *referee) lookUp(word string, listed []string) (solve.Term, error) {
 	key, _, known := r.space.Key(word)
 	for _, spelling := range []string{word, cmp.Or(key, word)} {
-		if reason := codenames.Illegal(r.space, spelling, r.terms, slices.Concat(r.Exclude, listed)); reason != "" {
+		if reason := codenames.Illegal(r.space, spelling, r.uncovered, slices.Concat(r.Exclude, listed)); reason != "" {
 			return solve.Term{}, errors.New(reason)
 		}
 	}

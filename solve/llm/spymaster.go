@@ -66,8 +66,8 @@ func (r *referee) question() question {
 		side := cmp.Or(card.Side, codenames.Opponent).String()
 		lists[side] = append(lists[side], card.Typed)
 	}
-	if len(r.Exclude) > 0 {
-		lists["forbidden"] = r.Exclude
+	if forbidden := slices.Concat(r.OtherCards, r.Exclude); len(forbidden) > 0 {
+		lists["forbidden"] = forbidden
 	}
 	const longestClue = 40
 	wanted := min(r.Limit, mostClues)
