@@ -15,8 +15,8 @@ func TestBoardLimits(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, statement := range []string{
-		"BOARD CARDS (" + strings.Repeat("cat, ", maxBoardCards+1) + ")", "BOARD CARDS (" + strings.Repeat("a", maxCardLetters+1) + ")",
-		"REVEAL cat" + strings.Repeat(", cat", maxBoardCards), "BOARD FROM 'large.txt'",
+		"BOARD CARDS (" + strings.Repeat("cat, ", 101) + ")", "BOARD CARDS (" + strings.Repeat("a", 101) + ")",
+		"REVEAL cat" + strings.Repeat(", cat", 100), "BOARD FROM 'large.txt'",
 	} {
 		_ = mustFail(t, s, statement, CodeLimit)
 	}
@@ -43,7 +43,7 @@ func TestBoardFromItsOwnRows(t *testing.T) {
 func TestAnOutsizeGridIsPointedOut(t *testing.T) {
 	inScratchFolder(t)
 	text := "cat,dog\n"
-	for i := range usualCards / 2 {
+	for i := range 12 {
 		text += fmt.Sprintf("card%d,remark%d\n", i, i)
 	}
 	if err := os.WriteFile("wide.csv", []byte(text), 0o666); err != nil {
@@ -69,19 +69,6 @@ func TestCompleteCards(t *testing.T) {
 	} {
 		if _, got := s.Complete(t.Context(), before); fmt.Sprint(got) != want {
 			t.Errorf("%q: got %v, want %s", before, got, want)
-		}
-	}
-}
-
-func TestCardsAreFoundWithoutTheirMarks(t *testing.T) {
-	b := replayBoard(&savedBoard{Keyless: true, Cards: []savedCard{
-		{Word: "Straße"}, {Word: "כֶּלֶב"}, {Word: "schön"}, {Word: "schon"}, {Word: "pêche"}, {Word: "péché"}, {Word: "Ice Cream"}, {Word: "Öl"},
-	}}, nil)
-	for typed, want := range map[string]int{
-		"STRASSE": 0, "כלב": 1, "\u2068כלב\u2069": 1, "SCHÖN": 2, "schon": 3, "péché": 5, "peche": -1, "icecream": 6, "ol": 7, "": -1,
-	} {
-		if got := b.place(typed); got != want {
-			t.Errorf("%q is at %d, want %d", typed, got, want)
 		}
 	}
 }

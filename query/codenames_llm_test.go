@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/query/internal/host"
 )
 
 func testLanguageModel(t *testing.T, s *Session) {
 	const key = "made-up-key"
-	t.Setenv(llmKeyVariable, key)
+	t.Setenv(host.LLMKeyVariable, key)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		answer := `{"clues": [{"clue": "broadway", "targets": ["drama", "musical"]}], "guesses": ["lemon"]}`
@@ -60,21 +62,5 @@ func testLanguageModel(t *testing.T, s *Session) {
 	}
 	if e := mustFail(t, s, "PLAY CODENAMES AS OPERATIVE ON BOARD USING llm", CodeNetwork); strings.Contains(e.Message, "afternoon") {
 		t.Errorf("an operative is told: %v", e)
-	}
-}
-
-func TestLanguageModelKey(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "theirs")
-	t.Setenv(llmKeyVariable, "")
-	for address, want := range map[string]string{
-		"https://api.openai.com/v1": "theirs", "http://api.openai.com/v1": "", "https://api.openai.com.example/v1": "",
-		"https://example.com/api.openai.com": "", "http://localhost:8080": "",
-	} {
-		if got := llmKey(address); got != want {
-			t.Errorf("%s gets the key %q", address, got)
-		}
-	}
-	if t.Setenv(llmKeyVariable, "ours\n"); llmKey("https://api.openai.com/v1") != "ours" {
-		t.Error("our own variable should come first")
 	}
 }

@@ -1,12 +1,13 @@
 package query
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/cluedb/cluedb/solve/codenames"
+	"github.com/cluedb/cluedb/query/internal/saves"
 )
 
 // quickPlay keeps the computer's clues cheap.
@@ -75,15 +76,29 @@ func testPlayAsOperative(t *testing.T, s *Session) {
 	}
 }
 
+// savedKey is a saved game of Codenames, for the tests that need to see or change the key.
+type (
+	savedKey struct {
+		Cards       []savedCard
+		Seed        *int
+		Moves, Play json.RawMessage
+	}
+	savedCard struct{ Word, Side string }
+)
+
+const codenamesGame saves.Slot[savedKey] = "codenames"
+
+func loadKey(t *testing.T, s *Session) *savedKey {
+	return must(codenamesGame.Load(s.newCall(t.Context()).Games))
+}
+
 // Two games that differ only in the sides of hidden cards must answer alike.
 func testKeyStaysHidden(t *testing.T, s *Session) {
 	exec(t, s, quickPlay+"PLAY CODENAMES AS OPERATIVE SEED 4; PASS")
-	c := &call{Session: s, ctx: t.Context()}
-	saved, other := must(c.savedBoard()), must(c.savedBoard())
-	b := replayBoard(saved, nil)
+	saved, other := loadKey(t, s), loadKey(t, s)
 	var hidden []int
-	for i := range b.Cards {
-		if !b.Revealed[i] {
+	for i, card := range exec(t, s, "SHOW BOARD").Board {
+		if !card.Revealed {
 			hidden = append(hidden, i)
 		}
 	}
@@ -92,14 +107,14 @@ func testKeyStaysHidden(t *testing.T, s *Session) {
 	}
 	other.Seed = new(5)
 	card := saved.Cards[hidden[0]].Word
-	answers := func(game *savedBoard) (lines []string) {
+	answers := func(game *savedKey) (lines []string) {
 		for _, statement := range []string{
 			"SHOW BOARD", "PLAY CODENAMES", "CLUE", "CLUE AS OPPONENT", "PLOT CLUE", "EXPLAIN CLUE", "CLUE FOR (CARD) ON BOARD",
 			"CLUE FOR (CARD) AS OPPONENT", "CLUE FOR (CARD)", "GIVE ocean 2", "GIVE ocean 2 AS OPPONENT", "GUESS", "GUESS ocean 2 USING human",
 			"GUESS ocean 2 AS OPPONENT", "MOVE CARD TO TEAM", "MOVE CARD TO ASSASSIN", "RENAME CARD TO ocean", "REVEAL CARD AS TEAM",
 			"REVEAL CARD, CARD", "REVEAL CARD, xqzzyv", "PLAY CODENAMES AS SPYMASTER ON BOARD", "SHOW SETTINGS", "DROP BOARD",
 		} {
-			if err := codenamesGame.amend(&call{Session: s, ctx: t.Context()}, game); err != nil {
+			if err := codenamesGame.Amend(s.newCall(t.Context()).Games, game); err != nil {
 				t.Fatal(err)
 			}
 			statement = strings.ReplaceAll(statement, "CARD", card)
@@ -128,8 +143,8 @@ func testOrderHidesTheKey(t *testing.T, s *Session) {
 		places := map[int]bool{}
 		for range 20 {
 			exec(t, s, start)
-			cards := (&call{Session: s}).peekAtBoard().Cards
-			places[slices.IndexFunc(cards, func(c codenames.Card) bool { return c.Side == codenames.Assassin })] = true
+			cards := loadKey(t, s).Cards
+			places[slices.IndexFunc(cards, func(c savedCard) bool { return c.Side == "assassin" })] = true
 		}
 		// By chance, this happens less than once in a hundred million runs.
 		if len(places) <= 3 {

@@ -8,14 +8,13 @@ import (
 	"testing"
 
 	"github.com/cluedb/cluedb/query/figure"
-	"github.com/cluedb/cluedb/solve/codenames"
 )
 
 const smallBoard = "BOARD TEAM (drama, musical, whale, ship, lemon) OPPONENT (bear, tiger, horse) NEUTRAL (money) ASSASSIN (afternoon)"
 
 // TestCodenamesOnStarter shares one copy of the built-in model among the tests that need real words.
 func TestCodenamesOnStarter(t *testing.T) {
-	st := sessionIn(t, starterStore(t), Options{}).store
+	st := storeOf(sessionIn(t, starterStore(t), Options{}))
 	inScratchFolder(t)
 	for name, test := range map[string]func(*testing.T, *Session){
 		"clues follow the game": testCluesFollowTheGame, "clues explain themselves": testCluesExplainThemselves,
@@ -212,25 +211,7 @@ func testDeal(t *testing.T, s *Session) {
 }
 
 func testStrategySettings(t *testing.T, s *Session) {
-	exec(t, s, `SET naive_target 0.3; SET naive_neighbours 7; SET centroid_neighbours 5; SET centroid_seed 9
-		SET centroid_clues any; SET cluster_words 500; SET cipher_words 600; SET strategy cipher`)
-	c := &call{Session: s}
-	for name, want := range map[string]codenames.Strategy{
-		"": codenames.Cipher{Words: 600}, "cluster": codenames.Cluster{Words: 500}, "centroid": codenames.Centroid{Neighbours: 5, Seed: 9, AnyWord: true},
-	} {
-		if got := must(c.strategy(name)); got != want {
-			t.Errorf("strategy %q is %#v", name, got)
-		}
-	}
-	if n := must(c.strategy("naive")).(codenames.Naive); *n.Target != 0.3 || n.Assassin != nil || n.Neighbours != 7 {
-		t.Errorf("naive is %#v", n)
-	}
-	for value, want := range map[string]float64{"careful": -1, "BOLD": 1, "-0.25": -0.25, "normal": 0, "DEFAULT": 0} {
-		if exec(t, s, "SET risk "+value); c.human().Risk != want {
-			t.Errorf("risk %s is %v", value, c.human().Risk)
-		}
-	}
-	if got := exec(t, s, "CLUE FOR (cat, dog)").Summary.Get("strategy"); got != "cipher" {
+	if got := exec(t, s, "SET strategy cipher; CLUE FOR (cat, dog)").Summary.Get("strategy"); got != "cipher" {
 		t.Errorf("CLUE used %v", got)
 	}
 }

@@ -76,7 +76,7 @@ func importRandom(t testing.TB, s *Session, words, dims int, opts store.ImportOp
 	for range 50 {
 		rows.topics = append(rows.topics, rows.around(make([]float32, dims)))
 	}
-	must(s.store.Import(t.Context(), "random", rows, opts))
+	must(storeOf(s).Import(t.Context(), "random", rows, opts))
 	exec(t, s, "USE random")
 }
 
@@ -125,7 +125,7 @@ func BenchmarkCompleteFirst(b *testing.B) {
 	s := newSession(b, Options{})
 	importRandom(b, s, 400_000, 2, store.ImportOptions{NoIndex: true})
 	for b.Loop() {
-		clear(s.views)
+		s.models.Forget(s.Model())
 		s.Complete(b.Context(), "NEAR abc")
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/query/internal/wordmap"
 	"github.com/cluedb/cluedb/solve/llm"
 	"github.com/cluedb/cluedb/store"
 	"github.com/cluedb/cluedb/store/vecfile"
@@ -40,12 +42,12 @@ func TestLimits(t *testing.T) {
 		"SELECT " + strings.Repeat("NOT ", 1e5),
 		"SELECT " + strings.Repeat("abs(", 1e5),
 		"SELECT 1" + strings.Repeat("+1", 1e6),
-		"SELECT 1" + strings.Repeat(",1", maxColumns),
+		"SELECT 1" + strings.Repeat(",1", 1000),
 		"SELECT 1 ORDER BY 1" + strings.Repeat(",1", 99),
 		"SELECT 1 WHERE word IN (" + strings.Repeat("a,", syntax.MaxList+1) + ")",
 		"NEAR cat" + strings.Repeat("+cat", syntax.MaxTerms),
-		"CLUSTER (" + strings.Repeat("cat,", maxWords+1) + ")",
-		"PLOT CLUSTER (" + strings.Repeat("cat,", maxPlotWords+1) + ")",
+		"CLUSTER (" + strings.Repeat("cat,", stmt.MaxWords+1) + ")",
+		"PLOT CLUSTER (" + strings.Repeat("cat,", wordmap.MaxWords+1) + ")",
 		doubling,
 	} {
 		_ = mustFail(t, s, statement, CodeLimit)
@@ -94,19 +96,19 @@ func TestOtherEncodingsAreNamed(t *testing.T) {
 func installToy(ctx context.Context, st *store.Store, replace bool) error {
 	rows := must(vecfile.Open(ctx, filepath.Join(sampleFiles, "vectors.txt"), vecfile.Options{}))
 	defer rows.Close()
-	_, err := st.Import(ctx, starterName, rows, store.ImportOptions{Replace: replace})
+	_, err := st.Import(ctx, stmt.Starter, rows, store.ImportOptions{Replace: replace})
 	return err
 }
 
 func TestFailuresOfTheStore(t *testing.T) {
 	for cause, code := range map[error]string{store.ErrBusy: CodeBusy, store.ErrReadOnly: CodeReadOnly, store.ErrDiskFull: CodeDiskFull} {
-		s := newSession(t, Options{})
-		s.opts.Starter = func(ctx context.Context, st *store.Store, replace bool) error {
-			if st == s.store {
+		var s *Session
+		s = newSession(t, Options{Starter: func(ctx context.Context, st *store.Store, replace bool) error {
+			if st == storeOf(s) {
 				return cause
 			}
 			return installToy(ctx, st, replace)
-		}
+		}})
 		if _ = mustFail(t, s, "PULL starter", code); code == CodeBusy {
 			continue
 		}

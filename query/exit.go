@@ -1,12 +1,14 @@
 package query
 
-var exitStatement = statement{
-	verb: "EXIT", aliases: []string{"QUIT", ".EXIT", ".QUIT", `\Q`},
-	parse: fixed(func(*call) (*Result, error) { return &Result{Quit: true}, nil }),
-	help: help{
-		summary:  "Leave the prompt, or end a script.",
-		syntax:   "EXIT | QUIT",
-		examples: []string{"EXIT"},
-		fields:   "No rows.",
+import "github.com/cluedb/cluedb/query/internal/stmt"
+
+var exitStatement = stmt.Statement{
+	Verb: "EXIT", Aliases: []string{"QUIT", ".EXIT", ".QUIT", `\Q`},
+	Parse: stmt.Fixed(func(*stmt.Call) (*stmt.Result, error) { return &stmt.Result{Quit: true}, nil }),
+	Help: stmt.Help{
+		Summary:  "Leave the prompt, or end a script.",
+		Syntax:   "EXIT | QUIT",
+		Examples: []string{"EXIT"},
+		Fields:   "No rows.",
 	},
 }

@@ -10,12 +10,13 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/cluedb/cluedb/query/internal/saves"
 	"github.com/cluedb/cluedb/store"
 )
 
 // keepingGames returns a way to start sessions on one small model and one folder.
 func keepingGames(t *testing.T) (start func(Options) *Session, dir string) {
-	st, dir := toySession(t).store, t.TempDir()
+	st, dir := storeOf(toySession(t)), t.TempDir()
 	return func(opts Options) *Session {
 		opts.Model, opts.DataDir = "toy", dir
 		return NewSession(st, opts)
@@ -57,12 +58,12 @@ func TestSessionsShareAGame(t *testing.T) {
 
 func TestAMoveOnAStaleGameFails(t *testing.T) {
 	start, _ := keepingGames(t)
-	slow, quick := &call{Session: start(Options{Game: "ours"}), ctx: t.Context()}, start(Options{Game: "ours"})
+	slow, quick := start(Options{Game: "ours"}).newCall(t.Context()).Games, start(Options{Game: "ours"})
 	exec(t, quick, toyBoard)
-	stale := must(codenamesGame.load(slow))
+	stale := must(codenamesGame.Load(slow))
 	exec(t, quick, "REVEAL cat")
-	slow.peekAtBoard()
-	if err := codenamesGame.save(slow, stale, "PASS"); !errors.Is(err, store.ErrBusy) {
+	must(codenamesGame.Load(slow))
+	if err := codenamesGame.Save(slow, stale, "PASS"); !errors.Is(err, store.ErrBusy) {
 		t.Errorf("saved over another's move: %v", err)
 	}
 	if got := exec(t, quick, "UNDO").Summary.Get("undone"); got != "REVEAL cat" {
@@ -96,7 +97,7 @@ func TestUndoGoesBackSoFar(t *testing.T) {
 	s := toySession(t)
 	exec(t, s, toyBoard)
 	for _, statement := range []string{"PASS", "UNDO"} {
-		for range undoDepth {
+		for range saves.UndoDepth {
 			exec(t, s, statement)
 		}
 	}

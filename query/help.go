@@ -5,54 +5,43 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cluedb/cluedb/query/internal/errs"
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
-// help documents a statement or a topic, for HELP and for docs/language.md alike.
-// Its prose is Markdown that also reads well as plain text.
-type help struct {
-	summary  string
-	syntax   string
-	about    string
-	examples []string // each runs as a test
-	fields   string   // of its JSON
-}
-
-type page struct {
-	name string
-	help
-}
-
-func (c chapter) pages() (all []page) {
-	for _, s := range c.statements {
-		all = append(all, page{s.verb, s.help})
+func pagesOf(c stmt.Chapter) (all []stmt.Page) {
+	for _, s := range c.Statements {
+		all = append(all, stmt.Page{Name: s.Verb, Help: s.Help})
 	}
 	return all
 }
 
-func pages() (all []page) {
-	for _, chapter := range chapters {
-		all = append(all, chapter.pages()...)
+func (l *language) pages() (all []stmt.Page) {
+	for _, chapter := range l.Chapters {
+		all = append(all, pagesOf(chapter)...)
 	}
-	return append(all, topics()...)
+	return append(all, l.Topics...)
 }
 
-var helpStatement = statement{
-	verb: "HELP", aliases: []string{"?", ".HELP"}, parse: parseHelp,
-	help: help{
-		summary:  "List the statements, or explain one.",
-		syntax:   "HELP [statement | topic]",
-		examples: []string{"HELP", "HELP CLUE", "HELP WORDS"},
-		fields:   "Rows: `topic`, `summary`, and for a topic `text`.",
-	},
+func (l *language) helpStatement() *stmt.Statement {
+	return &stmt.Statement{
+		Verb: "HELP", Aliases: []string{"?", ".HELP"}, Parse: l.parseHelp,
+		Help: stmt.Help{
+			Summary:  "List the statements, or explain one.",
+			Syntax:   "HELP [statement | topic]",
+			Examples: []string{"HELP", "HELP CLUE", "HELP WORDS"},
+			Fields:   "Rows: `topic`, `summary`, and for a topic `text`.",
+		},
+	}
 }
 
 // help = { word }
-func parseHelp(p *syntax.Parser) action {
+func (l *language) parseHelp(p *syntax.Parser) stmt.Action {
 	var names, words []string
-	for _, page := range pages() {
-		names = append(names, page.name)
+	for _, page := range l.pages() {
+		names = append(names, page.Name)
 	}
 	start := p.Peek().Start
 	if p.Peek().Kind == syntax.End {
@@ -62,21 +51,21 @@ func parseHelp(p *syntax.Parser) action {
 		words = append(words, strings.ToUpper(p.Next().Text))
 	}
 	asked, span := strings.Join(words, " "), p.Since(start)
-	return func(*call) (*Result, error) {
+	return func(*stmt.Call) (*stmt.Result, error) {
 		if asked == "" {
-			return overview(), nil
+			return l.overview(), nil
 		}
-		found := findPages(asked)
+		found := l.findPages(asked)
 		if len(found) == 0 {
-			err := invalidAt(span, "there is no help on %.60q; HELP lists the topics", asked)
+			err := errs.InvalidAt(span, "there is no help on %.60q; HELP lists the topics", asked)
 			err.Suggestions = suggest.Among(asked, names)
 			return nil, err
 		}
-		result := newResult("topic", "summary", "text")
+		result := stmt.NewResult("topic", "summary", "text")
 		var texts []string
 		for _, page := range found {
-			texts = append(texts, page.text())
-			result.add(page.name, page.summary, page.text())
+			texts = append(texts, pageText(page))
+			result.Add(page.Name, page.Summary, pageText(page))
 		}
 		result.Text = strings.Join(texts, "\n\n")
 		return result, nil
@@ -85,78 +74,78 @@ func parseHelp(p *syntax.Parser) action {
 
 // findPages returns the pages that fit best: by name, by a word of the name, by
 // a keyword of the syntax, or by a name that a topic defines.
-func findPages(asked string) []page {
-	if s := byVerb[asked]; s != nil {
-		asked = s.verb
+func (l *language) findPages(asked string) []stmt.Page {
+	if s := l.byVerb[asked]; s != nil {
+		asked = s.Verb
 	}
 	hasWord := func(text string) bool {
 		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return r < 'A' || r > 'Z' }), asked)
 	}
-	definedIn := func(topic string) func(page) bool {
-		return func(p page) bool { return p.name == topic && mentions(p.about, strings.ToLower(asked)) }
+	definedIn := func(topic string) func(stmt.Page) bool {
+		return func(p stmt.Page) bool { return p.Name == topic && mentions(p.About, strings.ToLower(asked)) }
 	}
-	for _, fits := range []func(page) bool{
-		func(p page) bool { return p.name == asked || strings.HasPrefix(asked, p.name+" ") },
-		func(p page) bool { return hasWord(p.name) },
-		func(p page) bool { return hasWord(p.syntax) },
+	for _, fits := range []func(stmt.Page) bool{
+		func(p stmt.Page) bool { return p.Name == asked || strings.HasPrefix(asked, p.Name+" ") },
+		func(p stmt.Page) bool { return hasWord(p.Name) },
+		func(p stmt.Page) bool { return hasWord(p.Syntax) },
 		definedIn("EXPRESSIONS"), definedIn("STRATEGIES"), definedIn("SETTINGS"),
 	} {
-		if found := slices.DeleteFunc(pages(), func(p page) bool { return !fits(p) }); len(found) > 0 {
+		if found := slices.DeleteFunc(l.pages(), func(p stmt.Page) bool { return !fits(p) }); len(found) > 0 {
 			return found
 		}
 	}
 	return nil
 }
 
-// mentions reports whether prose has a name in code.
-func mentions(prose, name string) bool {
-	return strings.Contains(prose, "`"+name+"`") || strings.Contains(prose, "`"+name+"(")
+// mentions reports whether a name appears in backquotes.
+func mentions(markdown, name string) bool {
+	return strings.Contains(markdown, "`"+name+"`") || strings.Contains(markdown, "`"+name+"(")
 }
 
-func overview() *Result {
-	result := newResult("topic", "summary")
+func (l *language) overview() *stmt.Result {
+	result := stmt.NewResult("topic", "summary")
 	var text strings.Builder
 	list := func(name, summary string) {
-		result.add(name, summary)
+		result.Add(name, summary)
 		fmt.Fprintf(&text, "  %-20s %s\n", name, summary)
 	}
-	for _, chapter := range chapters {
-		text.WriteString(chapter.title + "\n")
-		for _, s := range chapter.statements {
-			list(s.verb, s.help.summary)
+	for _, chapter := range l.Chapters {
+		text.WriteString(chapter.Title + "\n")
+		for _, s := range chapter.Statements {
+			list(s.Verb, s.Help.Summary)
 		}
 	}
 	text.WriteString("Topics\n")
-	for _, topic := range topics() {
-		list(topic.name, topic.summary)
+	for _, topic := range l.Topics {
+		list(topic.Name, topic.Summary)
 	}
 	result.Text = text.String() + "\nHELP and a name, such as HELP CLUE, says more."
 	return result
 }
 
-func (p page) text() string {
-	parts := []string{p.name + ": " + p.summary}
+func pageText(p stmt.Page) string {
+	parts := []string{p.Name + ": " + p.Summary}
 	indent := func(lines string) string { return "  " + strings.ReplaceAll(lines, "\n", "\n  ") }
-	if p.syntax != "" {
-		parts = append(parts, indent(p.syntax))
+	if p.Syntax != "" {
+		parts = append(parts, indent(p.Syntax))
 	}
-	if p.about != "" {
-		parts = append(parts, wrap(p.about))
+	if p.About != "" {
+		parts = append(parts, wrap(p.About))
 	}
-	if len(p.examples) > 0 {
-		parts = append(parts, "Examples:\n"+indent(strings.Join(p.examples, "\n")))
+	if len(p.Examples) > 0 {
+		parts = append(parts, "Examples:\n"+indent(strings.Join(p.Examples, "\n")))
 	}
-	if p.fields != "" {
-		parts = append(parts, wrap("JSON: "+p.fields))
+	if p.Fields != "" {
+		parts = append(parts, wrap("JSON: "+p.Fields))
 	}
 	return strings.Join(parts, "\n\n")
 }
 
-// wrap makes Markdown prose into lines for a terminal.
-func wrap(prose string) string {
+// wrap makes Markdown into lines for a terminal.
+func wrap(markdown string) string {
 	const width = 78
 	var lines []string
-	for paragraph := range strings.SplitSeq(strings.ReplaceAll(prose, "`", ""), "\n") {
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(markdown, "`", ""), "\n") {
 		line, margin := "", ""
 		if strings.HasPrefix(paragraph, "- ") {
 			margin = "  "

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/store"
 	"github.com/cluedb/cluedb/store/starter"
 )
@@ -24,47 +25,47 @@ With ` + "`--format json`" + `, every statement answers with one line, ` + "`" +
 ` + "`" + `{"error":{…}}` + "`" + `, and each page names its fields. [The shell](shell.md) describes the command and its formats.
 `
 
-func (p page) markdown() string {
-	parts := []string{"### " + p.name, p.summary}
-	if p.syntax != "" {
-		parts = append(parts, "```\n"+p.syntax+"\n```")
+func markdown(p stmt.Page) string {
+	parts := []string{"### " + p.Name, p.Summary}
+	if p.Syntax != "" {
+		parts = append(parts, "```\n"+p.Syntax+"\n```")
 	}
-	if p.about != "" {
-		parts = append(parts, p.about)
+	if p.About != "" {
+		parts = append(parts, p.About)
 	}
-	if len(p.examples) > 0 {
-		parts = append(parts, "```sql\n"+strings.Join(p.examples, "\n")+"\n```")
+	if len(p.Examples) > 0 {
+		parts = append(parts, "```sql\n"+strings.Join(p.Examples, "\n")+"\n```")
 	}
-	if p.fields != "" {
-		parts = append(parts, "**JSON.** "+p.fields)
+	if p.Fields != "" {
+		parts = append(parts, "**JSON.** "+p.Fields)
 	}
 	return strings.Join(parts, "\n\n")
 }
 
 func TestReference(t *testing.T) {
 	var contents, body strings.Builder
-	add := func(title string, pages []page) {
+	add := func(title string, pages []stmt.Page) {
 		var links []string
 		fmt.Fprintf(&body, "\n## %s\n", title)
 		for _, p := range pages {
-			links = append(links, fmt.Sprintf("[%s](#%s)", p.name, strings.ToLower(strings.ReplaceAll(p.name, " ", "-"))))
-			fmt.Fprintf(&body, "\n%s\n", p.markdown())
+			links = append(links, fmt.Sprintf("[%s](#%s)", p.Name, strings.ToLower(strings.ReplaceAll(p.Name, " ", "-"))))
+			fmt.Fprintf(&body, "\n%s\n", markdown(p))
 		}
 		fmt.Fprintf(&contents, "- %s: %s\n", title, strings.Join(links, ", "))
 	}
-	for _, chapter := range chapters {
-		add(chapter.title, chapter.pages())
+	for _, chapter := range lang.Chapters {
+		add(chapter.Title, pagesOf(chapter))
 	}
-	add("Topics", topics())
+	add("Topics", lang.Topics)
 	golden(t, "../docs/language.md", referenceIntroduction+"\n"+contents.String()+body.String())
 }
 
 func TestEveryStatementIsDocumented(t *testing.T) {
-	for verb, s := range byVerb {
-		if h := s.help; h.summary == "" || h.syntax == "" || h.fields == "" || len(h.examples) == 0 {
+	for verb, s := range lang.byVerb {
+		if h := s.Help; h.Summary == "" || h.Syntax == "" || h.Fields == "" || len(h.Examples) == 0 {
 			t.Errorf("%s lacks a summary, its form, its fields or an example", verb)
 		}
-		if text := exec(t, newSession(t, Options{}), "HELP "+verb).Text; !strings.Contains(text, s.help.summary) {
+		if text := exec(t, newSession(t, Options{}), "HELP "+verb).Text; !strings.Contains(text, s.Help.Summary) {
 			t.Errorf("HELP %s is about something else: %.80s", verb, text)
 		}
 	}
@@ -83,7 +84,7 @@ func starterStore(t *testing.T) string {
 
 // needsNetwork reports whether an example would reach another machine.
 func needsNetwork(example string) bool {
-	return strings.HasPrefix(example, "PULL") && example != "PULL "+starterName || strings.Contains(example, "USING llm")
+	return strings.HasPrefix(example, "PULL") && example != "PULL "+stmt.Starter || strings.Contains(example, "USING llm")
 }
 
 var writesToStore = regexp.MustCompile(`^(IMPORT|PULL|CREATE|INSERT|DELETE|DROP MODEL|REINDEX|COMPACT|RESTORE)\b`)
@@ -97,13 +98,13 @@ func TestHelpExamples(t *testing.T) {
 		if err := os.CopyFS(dir, installed); err != nil {
 			t.Fatal(err)
 		}
-		return sessionIn(t, dir, Options{}).store
+		return storeOf(sessionIn(t, dir, Options{}))
 	}
 	shared := freshStore(t)
-	for _, p := range pages() {
-		t.Run(p.name, func(t *testing.T) {
-			writes := slices.ContainsFunc(p.examples, writesToStore.MatchString)
-			if testing.Short() && (writes || strings.HasPrefix(p.name, "SIMULATE")) {
+	for _, p := range lang.pages() {
+		t.Run(p.Name, func(t *testing.T) {
+			writes := slices.ContainsFunc(p.Examples, writesToStore.MatchString)
+			if testing.Short() && (writes || strings.HasPrefix(p.Name, "SIMULATE")) {
 				t.Skip("slow, and other tests run these statements")
 			}
 			inScratchFolder(t)
@@ -113,10 +114,10 @@ func TestHelpExamples(t *testing.T) {
 			}
 			s := NewSession(st, Options{Starter: starter.Install})
 			defer s.Close()
-			for _, example := range p.examples {
+			for _, example := range p.Examples {
 				if !needsNetwork(example) {
 					exec(t, s, example)
-				} else if _, err := parse(example); err != nil {
+				} else if _, err := lang.parse(example); err != nil {
 					t.Errorf("%s: %v", example, err)
 				}
 			}

@@ -11,19 +11,20 @@ import (
 // are not in the language, so they are cut off before the statement is parsed.
 
 // startsPaste reports whether text, which ends in PASTE, has that as a keyword.
-func startsPaste(text string) bool {
-	p := tryParse(text[:len(text)-len("PASTE")])
+func (l *language) startsPaste(text string) bool {
+	p := l.tryParse(text[:len(text)-len("PASTE")])
 	return p.Viable() && slices.Contains(p.Expected(), syntax.Expectation{Slot: syntax.KeywordSlot, Keyword: "PASTE"})
 }
 
-// cutPaste parts a statement from its paste, if it has one.
-func cutPaste(text string) (statement, pasted string, ok bool) {
+// cutPaste splits a statement from its paste, if it has one.
+func (l *language) cutPaste(text string) (statement, pasted string, ok bool) {
 	testsLeft := 10 // Each parses the statement so far.
 	for token := syntax.Scan(text, 0); token.Kind != syntax.End && testsLeft > 0; token = syntax.Scan(text, token.End) {
 		if !token.Is("PASTE") {
 			continue
 		}
-		if testsLeft--; startsPaste(text[:token.End]) {
+		testsLeft--
+		if l.startsPaste(text[:token.End]) {
 			if start := nextLine(text, token.End); start >= 0 {
 				return text[:start], text[start:], true
 			}

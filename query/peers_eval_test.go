@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/store/vecfile"
 )
 
 // askPeer runs testdata/peers/peer.py, and decodes its answer.
@@ -108,15 +109,15 @@ func TestEvalExportsAreReadBitForBit(t *testing.T) {
 	source, s := dataFile(t, "vectors", measuredModels["googlenews"]), newSession(t, Options{})
 	want := askPeer[string](t, "digest", source, "word2vec-binary")
 	exec(t, s, fmt.Sprintf("IMPORT %s AS source", syntax.QuoteIfNeeded(source)))
-	for _, format := range formatNames() {
-		file := filepath.Join(t.TempDir(), "out."+format)
+	for _, format := range vecfile.WritableFormats() {
+		file := filepath.Join(t.TempDir(), "out."+string(format))
 		exec(t, s, fmt.Sprintf("EXPORT source TO %[1]s FORMAT %s; IMPORT %[1]s AS back NO INDEX REPLACE", syntax.QuoteIfNeeded(file), format))
 		if digest(t, s) != want {
 			t.Errorf("%s: we read back other words or floats", format)
 		}
-		if format != "coder" && askPeer[string](t, "digest", file, format) != want {
+		if string(format) != "coder" && askPeer[string](t, "digest", file, format) != want {
 			t.Errorf("%s: Python reads other words or floats", format)
 		}
 	}
-	t.Logf("compared %v", formatNames())
+	t.Logf("compared %v", vecfile.WritableFormats())
 }

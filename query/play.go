@@ -6,25 +6,14 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
-// A play is a game that PLAY began, in which a person types moves rather than
-// statements. Each move stands for a statement, so a script can play as well.
-type play interface {
-	// prompt says what is asked of the person, or nothing once the game is over.
-	prompt(c *call) string
-	// statement returns what a line stands for, or false if it is no move. A
-	// line that starts with "/" is a move only if it is one of the game's commands.
-	statement(c *call, line string) (string, bool)
-	// moves returns whole lines for Tab to offer.
-	moves(c *call) []Completion
-}
-
 const leavePlay = "/quit"
 
-// A player goes on typing commands when the game has ended: the move to undo is often
-// the last. afterPlay holds those that are no statement as they stand.
+// Commands such as /undo keep working after the game has ended. Most are a statement
+// behind a slash, and afterPlay holds the others.
 var (
 	slashCommand = regexp.MustCompile(`^/\pL`)
 	afterPlay    = map[string]string{"/board": "SHOW BOARD", "/guesses": "SHOW GUESSES"}
@@ -36,7 +25,7 @@ func (s *Session) Playing(ctx context.Context) string {
 	if s.play == nil {
 		return ""
 	}
-	asking := s.play.prompt(&call{Session: s, ctx: ctx})
+	asking := s.play.Prompt(s.newCall(ctx))
 	if asking == "" {
 		s.play = nil
 	}
@@ -58,7 +47,7 @@ func (s *Session) Move(ctx context.Context, line string) string {
 		s.play = nil
 		return ""
 	}
-	if statement, ok := s.play.statement(&call{Session: s, ctx: ctx}, move); ok {
+	if statement, ok := s.play.Statement(s.newCall(ctx), move, lang.isVerb); ok {
 		return statement
 	}
 	return strings.TrimPrefix(move, "/")
@@ -69,15 +58,16 @@ func (s *Session) completeMove(ctx context.Context, before string) (start int, c
 	if comma := strings.LastIndexByte(before, ','); comma >= 0 && before[0] != '/' {
 		start = len(before) - len(strings.TrimLeft(before[comma+1:], " "))
 	}
-	c := &completer{call: &call{Session: s, ctx: ctx}, typed: before[start:]}
-	for _, move := range append(s.play.moves(c.call), Completion{leavePlay, "Leave the game for later."}) {
-		if c.matches(move.Text) {
-			c.offer(move.Text, move.Description)
+	c := &stmt.Completer{Typed: before[start:]}
+	leave := Completion{Text: leavePlay, Description: "Leave the game for later."}
+	for _, move := range append(s.play.Moves(s.newCall(ctx)), leave) {
+		if c.Matches(move.Text) {
+			c.Offer(move.Text, move.Description)
 		}
 	}
-	if statement, ok := strings.CutPrefix(before, "/"); ok && len(c.found) == 0 {
+	if statement, ok := strings.CutPrefix(before, "/"); ok && len(c.Found) == 0 {
 		start, completions = s.completeStatement(ctx, statement)
 		return start + 1, completions
 	}
-	return start, c.found
+	return start, c.Found
 }

@@ -1,14 +1,12 @@
 package query
 
 import (
-	"math"
 	"slices"
-	"time"
 
-	"github.com/cluedb/cluedb/query/figure"
+	"github.com/cluedb/cluedb/query/internal/stmt"
 )
 
-// A Result is what a statement answers.
+// A Result is what a statement answers. It marshals to the JSON that the command prints.
 //
 // Each value in it is nil, a string, bool, int, float32, float64, []string,
 // []float32 or [Fields]. Numbers are finite. A string may hold any bytes.
@@ -32,109 +30,70 @@ type Result struct {
 	Plot *Plot
 	// Quit is set by EXIT, and asks the caller to run nothing more.
 	Quit bool
-
-	figures func() ([]figure.Figure, error)
 }
 
-// A Column names the values at one place of each row.
-type Column struct {
-	Name string
-	// Detail marks a column that is for programs, and would crowd a person's table.
-	Detail bool
-}
+// Fields are named values in a fixed order: a row, or a summary. They marshal to a JSON object.
+//
+// Get(name) returns a value, or nil. Scan(&v) copies them into a struct or a map with the
+// types that you declare, matching names as encoding/json does:
+//
+//	var hit struct {
+//		Word       string
+//		Similarity float64
+//	}
+//	err := result.Row(0).Scan(&hit)
+type Fields = stmt.Fields
 
-// Fields are named values in a fixed order.
-type Fields []Field
+// A Field is a Name and its Value.
+type Field = stmt.Field
 
-// A Field is a named value.
-type Field struct {
-	Name  string
-	Value any
-}
+// A Column has the Name of the values at one place of each row. Detail marks a column that
+// is for programs, and would crowd a person's table.
+type Column = stmt.Column
 
-// Get returns the value of the given name, or nil.
-func (f Fields) Get(name string) any {
-	if i := slices.IndexFunc(f, func(field Field) bool { return field.Name == name }); i >= 0 {
-		return f[i].Value
+// A BoardCard is a card of [Result.Board]: its Word, whether it is Revealed, and its Side, which is
+// "team", "opponent", "neutral", "assassin" or, if hidden, empty. Colour is "red" or "blue"
+// for a team's card, if the teams are named so.
+type BoardCard = stmt.BoardCard
+
+// A Plot is a picture to draw, with one or more Figures as its panels. File ends in .svg or
+// .png, or is empty if the statement named none. Name is a word that can start a file's name.
+type Plot = stmt.Plot
+
+func publish(r *stmt.Result) *Result {
+	if r == nil {
+		return nil
 	}
-	return nil
+	return &Result{
+		Columns: r.Columns, Rows: r.Rows, Summary: r.Summary, Message: r.Message, Text: r.Text,
+		Brief: publish(r.Brief), Board: r.Board, Plot: r.Plot, Quit: r.Quit,
+	}
 }
 
 // Row returns a row with each value under its column's name.
-func (r *Result) Row(i int) Fields {
-	fields := make(Fields, len(r.Columns))
-	for j, column := range r.Columns {
-		fields[j] = Field{column.Name, r.Rows[i][j]}
+func (r *Result) Row(i int) Fields { return stmt.NameRow(r.Columns, r.Rows[i]) }
+
+// Scan copies all the rows into the slice that dest points to, each as the Scan of [Fields] does.
+func (r *Result) Scan(dest any) error { return stmt.Scan(r.namedRows(), dest) }
+
+func (r *Result) namedRows() []Fields {
+	rows := make([]Fields, len(r.Rows))
+	for i := range rows {
+		rows[i] = r.Row(i)
 	}
-	return fields
+	return rows
 }
 
-// A BoardCard is a card of [Result.Board].
-type BoardCard struct {
-	Word string
-	// Side is "team", "opponent", "neutral" or "assassin", or empty if it is hidden.
-	Side string
-	// Colour is "red" or "blue" for a team's card, if the teams are named so.
-	Colour   string
-	Revealed bool
-}
-
-// A Plot is a picture to draw.
-type Plot struct {
-	// File ends in .svg or .png, in any case. It is empty if the statement named none.
-	File string
-	// Name is a short word for what is shown, fit to start a file's name.
-	Name    string
-	Figures []figure.Figure // one or more panels
-}
-
-func newResult(columns ...string) *Result {
-	r := &Result{}
-	for _, name := range columns {
-		r.Columns = append(r.Columns, Column{Name: name})
+// MarshalJSON writes {"rows":[…],"summary":{…}}. The summary ends with the message, if
+// there is one, and the warnings.
+func (r Result) MarshalJSON() ([]byte, error) {
+	summary := slices.Clone(r.Summary)
+	if len(r.Columns) == 0 && r.Text != "" {
+		summary = append(summary, Field{Name: "text", Value: r.Text})
 	}
-	return r
-}
-
-func (r *Result) withDetails(columns ...string) *Result {
-	for _, name := range columns {
-		r.Columns = append(r.Columns, Column{Name: name, Detail: true})
+	if r.Message != "" {
+		summary = append(summary, Field{Name: "message", Value: r.Message})
 	}
-	return r
+	summary = append(summary, Field{Name: "warnings", Value: r.Warnings})
+	return stmt.Named("rows", r.namedRows(), "summary", summary).MarshalJSON()
 }
-
-func (r *Result) add(values ...any) { r.Rows = append(r.Rows, values) }
-
-func (r *Result) note(name string, value any) { r.Summary = append(r.Summary, Field{name, value}) }
-
-// addFields adds a row by its columns' names. The first row makes the columns.
-func (r *Result) addFields(fields Fields) {
-	if r.Columns == nil {
-		for _, field := range fields {
-			r.Columns = append(r.Columns, Column{Name: field.Name})
-		}
-	}
-	row := make([]any, len(r.Columns))
-	for i, column := range r.Columns {
-		row[i] = fields.Get(column.Name)
-	}
-	r.add(row...)
-}
-
-// defined returns x, or nil where a result has no number.
-func defined(x float64) any {
-	if math.IsNaN(x) || math.IsInf(x, 0) {
-		return nil
-	}
-	return x
-}
-
-// unlessEmpty returns text, or nil where a result has none.
-func unlessEmpty(text string) any {
-	if text == "" {
-		return nil
-	}
-	return text
-}
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

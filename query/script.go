@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/cluedb/cluedb/query/internal/errs"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
@@ -19,16 +19,8 @@ type Source struct {
 	Line, Column int
 }
 
-type position struct{ line, column int }
-
-// after returns the position that follows text. A line ends in LF, CRLF or CR.
-func (p position) after(text string) position {
-	if last := strings.LastIndexAny(text, "\r\n"); last >= 0 {
-		p.line += strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
-		p.column, text = 1, text[last+1:]
-	}
-	p.column += utf8.RuneCountInString(text)
-	return p
+func (src Source) locate(e *Error) *Error {
+	return errs.Locate(e, src.Text, errs.Position{Line: src.Line, Column: src.Column})
 }
 
 // A Script splits a stream into statements. It reads no further than it must, so
@@ -39,13 +31,15 @@ type Script struct {
 	readErr error
 
 	text string // what is read and not yet returned
-	at   position
+	at   errs.Position
 	// skipping is set while the rest of an overlong statement is thrown away.
 	skipping bool
 }
 
 // NewScript returns a script that reads r, in UTF-8 or, with a byte order mark, UTF-16.
-func NewScript(r io.Reader) *Script { return &Script{input: bufio.NewReader(r), at: position{1, 1}} }
+func NewScript(r io.Reader) *Script {
+	return &Script{input: bufio.NewReader(r), at: errs.Position{Line: 1, Column: 1}}
+}
 
 // Next returns the next statement, or [io.EOF] after the last. A statement ends at
 // ";", at the end of the input or, once complete, before a line that starts with
@@ -53,12 +47,12 @@ func NewScript(r io.Reader) *Script { return &Script{input: bufio.NewReader(r), 
 func (s *Script) Next() (Source, error) {
 	for s.skipToStatement() {
 		end, ok := s.findEnd()
-		src := Source{s.text[:end], s.at.line, s.at.column}
+		src := Source{s.text[:end], s.at.Line, s.at.Column}
 		switch s.consume(end); {
 		case !ok && s.skipping:
 		case !ok:
 			s.skipping = true
-			return Source{}, errTooLong().locate(src)
+			return Source{}, src.locate(errTooLong())
 		case s.skipping:
 			s.skipping = false
 		case s.readErr != nil && !errors.Is(s.readErr, io.EOF) && s.text == "" && !strings.HasSuffix(src.Text, ";"):
@@ -70,7 +64,7 @@ func (s *Script) Next() (Source, error) {
 	return Source{}, s.readErr
 }
 
-func (s *Script) consume(n int) { s.at, s.text = s.at.after(s.text[:n]), s.text[n:] }
+func (s *Script) consume(n int) { s.at, s.text = s.at.After(s.text[:n]), s.text[n:] }
 
 // read adds to the text, and reports false at the end of the input.
 func (s *Script) read() bool {
@@ -148,7 +142,7 @@ func (s *Script) findEnd() (end int, ok bool) {
 			return max(last.End, min(token.End, maxStatementBytes/2)), false
 		case token.Is(";"):
 			return token.End, true
-		case token.Is("PASTE") && token.End < len(s.text) && startsPaste(s.text[:token.End]):
+		case token.Is("PASTE") && token.End < len(s.text) && lang.startsPaste(s.text[:token.End]):
 			return s.findEndOfPaste(token.End)
 		case token.End == len(s.text) && s.read():
 			continue // The token may go on.
@@ -157,7 +151,7 @@ func (s *Script) findEnd() (end int, ok bool) {
 		case token.Kind == syntax.Unclosed:
 			return token.End, true
 		case testsLeft > 0 && s.mayStartStatement(last, token):
-			if testsLeft--; !isIncomplete(s.text[:last.End]) || !tryParse(s.text[:token.End]).Viable() {
+			if testsLeft--; !isIncomplete(s.text[:last.End]) || !lang.tryParse(s.text[:token.End]).Viable() {
 				return last.End, true
 			}
 		}
@@ -181,7 +175,7 @@ func (s *Script) findEndOfPaste(from int) (end int, ok bool) {
 }
 
 func (s *Script) mayStartStatement(last, token syntax.Token) bool {
-	return last.End > 0 && strings.ContainsAny(s.text[last.End:token.Start], "\r\n") && isVerb(token) &&
+	return last.End > 0 && strings.ContainsAny(s.text[last.End:token.Start], "\r\n") && lang.isVerb(token) &&
 		(last.Kind != syntax.Symbol || !strings.ContainsAny(last.Text, "(,+-"))
 }
 
@@ -192,7 +186,7 @@ func Incomplete(text string) bool {
 	for script := NewScript(strings.NewReader(text)); ; {
 		src, err := script.Next()
 		if err != nil {
-			if _, pasted, ok := cutPaste(last.Text); ok {
+			if _, pasted, ok := lang.cutPaste(last.Text); ok {
 				return pasteLength(pasted) < 0
 			}
 			return last.Text != "" && isIncomplete(last.Text)
@@ -202,6 +196,6 @@ func Incomplete(text string) bool {
 }
 
 func isIncomplete(statement string) bool {
-	err := tryParse(statement).Err()
+	err := lang.tryParse(statement).Err()
 	return err != nil && err.Incomplete
 }

@@ -5,90 +5,56 @@
 // package prints nothing.
 //
 // Neither is safe for concurrent use, but any number of sessions can share a store.
+// To run statements that you do not trust, see [Options.Restricted].
 package query
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
-	"time"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/cluedb/cluedb/query/internal/errs"
+	"github.com/cluedb/cluedb/query/internal/host"
+	"github.com/cluedb/cluedb/query/internal/saves"
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/store"
 )
 
-// Options configure a [Session]. The zero value works on the store's own models.
-type Options struct {
-	// Model is the model to start with. Empty means "starter".
-	Model string
-	// Starter, unless nil, installs the model "starter" when it is first needed.
-	Starter Installer
-	// Format is the first value of the setting "format". Empty means "table".
-	Format string
-	// Game is the name to keep games under, in DataDir. With none, only an
-	// interactive session keeps its games.
-	Game string
-	// Interactive says that a person types the statements.
-	Interactive bool
-	// Stdin, unless nil, is what STDIN stands for.
-	Stdin io.Reader
-	// DataDir is the folder for unfinished downloads and for games, usually the
-	// store's. If it is empty they are not kept.
-	DataDir string
-	// Progress, unless nil, is told how long statements are getting on, by one
-	// goroutine at a time.
-	Progress func(Progress)
-}
-
-// Progress is the state of one task of a statement.
-type Progress struct {
-	Task        string
-	Done, Total int64 // Total is -1 if unknown
-	Bytes       bool  // whether they count bytes
-}
-
 // A Session runs one statement at a time. For concurrent use, give each goroutine
 // its own; they can share a store.
 type Session struct {
-	store    *store.Store
 	opts     Options
-	model    string
-	settings map[string]any
-	views    map[string]*view
-	games    keptGames
-	// gamesUnkept is set once saving the games has failed at the prompt.
-	gamesUnkept bool
-	play        play
-	// spare holds the built-in model when the store cannot take it.
-	spare *store.Store
+	host     host.Host
+	models   *stmt.Models
+	settings stmt.Settings
+	games    saves.Games
+	play     stmt.Play
 }
 
 // NewSession returns a session on st, which stays the caller's to close.
 func NewSession(st *store.Store, opts Options) *Session {
-	s := &Session{
-		store: st, opts: opts, model: cmp.Or(opts.Model, starterName),
-		settings: map[string]any{}, views: map[string]*view{},
+	opts = opts.withDefaults()
+	h := host.Host{NoFiles: opts.NoFiles, NoNetwork: opts.NoNetwork, Stdin: opts.Stdin, DataDir: opts.DataDir}
+	return &Session{
+		opts:     opts,
+		host:     h,
+		models:   stmt.NewModels(st, opts.Model, opts.Starter, opts.NoWrites),
+		settings: stmt.Settings{formatSetting.Name: opts.Format},
+		games:    saves.Games{File: h.GameFile(opts.Game), BestEffort: opts.Interactive},
 	}
-	if opts.Format != "" {
-		s.settings[formatSetting.name] = opts.Format
-	}
-	return s
 }
 
 // Close releases what the session holds.
-func (s *Session) Close() error {
-	if s.spare != nil {
-		return s.spare.Close()
-	}
-	return nil
-}
+func (s *Session) Close() error { return s.models.Close() }
 
 // Model returns the name of the model in use.
-func (s *Session) Model() string { return s.model }
+func (s *Session) Model() string { return s.models.Model() }
 
 // Format returns the setting "format": one of [Formats].
-func (s *Session) Format() string { return formatSetting.in(s) }
+func (s *Session) Format() string { return s.settings[formatSetting.Name].(string) }
 
 // Quote returns word as it must be written in a statement to be read as one word, whatever
 // it holds. No statement can hold a word with a line break: it is a syntax error.
@@ -101,24 +67,113 @@ func (s *Session) Exec(ctx context.Context, text string) (*Result, error) {
 
 // Run is [Session.Exec] for a statement of a script, whose errors are placed by
 // the script's lines.
-func (s *Session) Run(ctx context.Context, src Source) (result *Result, err error) {
+func (s *Session) Run(ctx context.Context, src Source) (*Result, error) {
+	return s.Stream(ctx, src, nil)
+}
+
+// Stream is [Session.Run] for results that may be too large to hold. It calls emit on each
+// row, and returns the result without its rows. SELECT computes a row only when emit has
+// taken the one before, so a statement can fail after some rows. An error from emit ends it,
+// and is the cause of the one returned. emit may keep its row, but must not use the session.
+//
+// The result keeps its rows if emit is nil, and under PLOT, which the caller has yet to draw.
+func (s *Session) Stream(ctx context.Context, src Source, emit func(row Fields) error) (result *Result, err error) {
 	defer func() {
-		// A fault of ours should not cost someone their prompt and their game.
+		// A bug in one statement should not end the host program or a person's game.
 		if cause := recover(); cause != nil {
-			result, err = nil, &Error{Code: CodeInternal, Message: fmt.Sprint("internal error, please report it: ", cause)}
+			message := fmt.Sprint("internal error, please report it: ", cause)
+			result, err = nil, &Error{Code: CodeInternal, Message: message}
 		}
 	}()
-	run, err := parse(src.Text)
+	c, done := s.begin(ctx)
+	defer done()
+	result, err = s.run(c, src.Text, emit)
 	if err == nil {
-		err = ctx.Err()
+		return result, nil
 	}
-	c := &call{Session: s, ctx: ctx, lastStep: time.Now()}
-	if err == nil {
-		result, err = run(c)
+	if errors.Is(context.Cause(c.Ctx), errTimeout) {
+		err = errs.Limit("this session stops a statement after %v", s.opts.Timeout)
 	}
+	return nil, src.locate(Classify(err))
+}
+
+var errTimeout = errors.New("out of time")
+
+// begin returns a call under the session's time limit.
+func (s *Session) begin(ctx context.Context) (c *stmt.Call, done func()) {
+	if s.opts.Timeout <= 0 {
+		return s.newCall(ctx), func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	c = s.newCall(ctx)
+	stop := c.LimitTime(s.opts.Timeout, func() { cancel(errTimeout) })
+	return c, func() {
+		stop()
+		cancel(nil)
+	}
+}
+
+func (s *Session) newCall(ctx context.Context) *stmt.Call {
+	c := &stmt.Call{
+		Ctx: ctx, Models: s.models, Settings: s.settings, Host: s.host,
+		Interactive: s.opts.Interactive, Progress: s.opts.Progress,
+	}
+	c.Games = s.games.Begin(ctx, c.Warn)
+	return c
+}
+
+func (s *Session) run(c *stmt.Call, text string, emit func(Fields) error) (*Result, error) {
+	action, err := lang.parse(text)
 	if err != nil {
-		return nil, Classify(err).blameEncoding(src.Text).locate(src)
+		return nil, err
 	}
-	result.Warnings = c.warnings
+	if err := c.Ctx.Err(); err != nil {
+		return nil, err
+	}
+	answer, err := action(c)
+	if err != nil {
+		return nil, err
+	}
+	if c.Play != nil {
+		s.play = c.Play
+	}
+	if answer.Plot != nil {
+		emit = nil
+	}
+	// Under a cap the rows are gathered first, so that a result is refused whole.
+	if emit == nil || s.opts.MaxResultBytes > 0 {
+		if err := gather(answer, s.opts.MaxResultBytes); err != nil {
+			return nil, err
+		}
+	}
+	if emit != nil {
+		if err := answer.EachRow(func(row []any) error { return emit(stmt.NameRow(answer.Columns, row)) }); err != nil {
+			return nil, err
+		}
+		answer.Rows = nil
+	}
+	result := publish(answer)
+	result.Warnings = c.Warnings
 	return result, nil
+}
+
+// gather puts all of a result's rows into its Rows. If most is positive, it refuses more
+// than that many bytes of them in JSON.
+func gather(r *stmt.Result, most int) error {
+	var rows [][]any
+	size := 0
+	err := r.EachRow(func(row []any) error {
+		rows = append(rows, row)
+		if most <= 0 {
+			return nil
+		}
+		encoded, err := stmt.NameRow(r.Columns, row).MarshalJSON()
+		size += len(encoded) + len(",")
+		if size > most {
+			return errs.Limit("this session returns at most %s of rows; ask for fewer with LIMIT", humanize.IBytes(uint64(most)))
+		}
+		return err
+	})
+	r.Rows, r.Stream = rows, nil
+	return err
 }

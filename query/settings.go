@@ -4,86 +4,74 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
-	"github.com/cluedb/cluedb/store"
 )
 
 // Formats lists the values of the setting "format".
 func Formats() []string { return []string{"table", "json", "csv", "tsv", "markdown"} }
 
-var (
-	engineSetting = defineChoice("engine", "how to search; auto picks by estimated cost",
-		string(store.Auto), string(store.Scan), string(store.HNSW), string(store.Coder))
-	effortSetting = defineCount("effort", "how widely a graph is searched: more finds more, more slowly; 0 is automatic", 0, bounds[int]{0, 100_000})
-	formatSetting = defineChoice("format", "how the command prints results", Formats()...)
-)
+var formatSetting = stmt.Choice("format", "how the command prints results", Formats()...)
 
-// settings lists every setting, in the order of SHOW SETTINGS.
-var settings = slices.Concat(
-	[]definition{engineSetting.definition, effortSetting.definition, formatSetting.definition},
-	codenamesSettings, semantleSettings,
-)
-
-var setStatement = statement{
-	verb:  "SET",
-	parse: parseSet,
-	help: help{
-		summary:  "Change a setting, for this session.",
-		syntax:   "SET name [= | TO] value|DEFAULT",
-		about:    "`HELP SETTINGS` lists the names and their values.",
-		examples: []string{"SET engine scan", "SET effort = 300", "SET engine DEFAULT"},
-		fields:   "No rows. Summary: `name`, `value`.",
-	},
+func (l *language) setStatement() *stmt.Statement {
+	return &stmt.Statement{
+		Verb:  "SET",
+		Parse: l.parseSet,
+		Help: stmt.Help{
+			Summary:  "Change a setting, for this session.",
+			Syntax:   "SET name [= | TO] value|DEFAULT",
+			About:    "`HELP SETTINGS` lists the names and their values.",
+			Examples: []string{"SET engine scan", "SET effort = 300", "SET engine DEFAULT"},
+			Fields:   "No rows. Summary: `name`, `value`.",
+		},
+	}
 }
 
 // set = name [ "=" | "TO" ] (value | "DEFAULT")
-func parseSet(p *syntax.Parser) action {
-	names := make([]string, len(settings))
-	for i, d := range settings {
-		names[i] = d.name
+func (l *language) parseSet(p *syntax.Parser) stmt.Action {
+	names := make([]string, len(l.Settings))
+	for i, d := range l.Settings {
+		names[i] = d.Name
 	}
 	typed := p.Peek()
-	d := settings[slices.Index(names, parseChoice(p, "a setting", names))]
+	d := l.Settings[slices.Index(names, stmt.ParseChoice(p, "a setting", names))]
 	if p.Err() != nil && (typed.Kind == syntax.Bare || typed.Kind == syntax.Quoted) && p.Err().Span == typed.Span {
-		p.Err().Message = fmt.Sprintf("there is no setting %.60q; SHOW SETTINGS lists them", typed.Text) // They are too many to list.
+		// The usual message would list every setting.
+		p.Err().Message = fmt.Sprintf("there is no setting %.60q; SHOW SETTINGS lists them", typed.Text)
 	}
 	if p.Peek().Is("=") || p.Peek().Is("TO") {
 		p.Next()
 	}
-	value := d.initial
+	value := d.Initial
 	if !p.Accept("DEFAULT") {
-		value = d.parse(p)
+		value = d.Parse(p)
 	}
-	return func(c *call) (*Result, error) {
-		c.settings[d.name] = value
-		return &Result{Summary: Fields{{"name", d.name}, {"value", value}}}, nil
+	return func(c *stmt.Call) (*stmt.Result, error) {
+		if err := c.Host.CheckNetwork(); err != nil && d.Network && value != d.Initial {
+			return nil, err
+		}
+		c.Settings[d.Name] = value
+		return &stmt.Result{Summary: stmt.Named("name", d.Name, "value", value)}, nil
 	}
 }
 
-var showSettingsStatement = statement{
-	verb:  "SHOW SETTINGS",
-	parse: fixed(showSettings),
-	help: help{
-		summary:  "List the settings and their values.",
-		syntax:   "SHOW SETTINGS",
-		examples: []string{"SHOW SETTINGS"},
-		fields:   "Rows: `name`, `value`, `default`, `description`.",
-	},
+func (l *language) showSettingsStatement() *stmt.Statement {
+	return &stmt.Statement{
+		Verb:  "SHOW SETTINGS",
+		Parse: stmt.Fixed(l.showSettings),
+		Help: stmt.Help{
+			Summary:  "List the settings and their values.",
+			Syntax:   "SHOW SETTINGS",
+			Examples: []string{"SHOW SETTINGS"},
+			Fields:   "Rows: `name`, `value`, `default`, `description`.",
+		},
+	}
 }
 
-func showSettings(c *call) (*Result, error) {
-	result := newResult("name", "value", "default", "description")
-	for _, d := range settings {
-		result.add(d.name, c.value(d), d.initial, d.about)
+func (l *language) showSettings(c *stmt.Call) (*stmt.Result, error) {
+	result := stmt.NewResult("name", "value", "default", "description")
+	for _, d := range l.Settings {
+		result.Add(d.Name, c.Settings.Value(d), d.Initial, d.About)
 	}
 	return result, nil
-}
-
-// searchOptions returns the options that the settings and an EXACT clause ask for.
-func (s *Session) searchOptions(exact bool) store.SearchOptions {
-	opts := store.SearchOptions{Engine: store.Engine(engineSetting.in(s)), Effort: effortSetting.in(s)}
-	if exact {
-		opts.Engine = store.Scan
-	}
-	return opts
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/store"
 )
@@ -45,6 +47,14 @@ func sessionIn(t testing.TB, dir string, opts Options) *Session {
 		}
 	})
 	return s
+}
+
+func storeOf(s *Session) (st *store.Store) {
+	must(stmt.Writing(func(_ *stmt.Call, its *store.Store) (*stmt.Result, error) {
+		st = its
+		return nil, nil
+	})(s.newCall(context.Background())))
+	return st
 }
 
 func toySession(t testing.TB) *Session {
@@ -165,19 +175,21 @@ func statementsIn(path string) (statements []string) {
 
 func TestEveryStatementHasATranscript(t *testing.T) {
 	// A game needs a real vocabulary, and so has tests of its own.
-	seen := map[*statement]bool{&undoStatement: true}
-	for _, s := range slices.Concat(codenamesStatements, semantleStatements) {
-		seen[s] = true
+	seen := map[*stmt.Statement]bool{}
+	for _, chapter := range lang.Chapters {
+		for _, s := range chapter.Statements {
+			seen[s] = slices.Contains([]string{"Codenames", "Semantle", "Both games"}, chapter.Title)
+		}
 	}
 	for _, path := range transcriptFiles() {
 		for _, text := range statementsIn(path) {
-			if i := syntax.NewParser(text).AcceptOne(verbs...); i >= 0 {
-				seen[byVerb[verbs[i]]] = true
+			if i := syntax.NewParser(text).AcceptOne(lang.verbs...); i >= 0 {
+				seen[lang.byVerb[lang.verbs[i]]] = true
 			}
 		}
 	}
-	for verb, s := range byVerb {
-		if !seen[s] && verb == s.verb {
+	for verb, s := range lang.byVerb {
+		if !seen[s] && verb == s.Verb {
 			t.Errorf("no transcript has %s", verb)
 		}
 	}

@@ -1,95 +1,85 @@
 package shell
 
 import (
-	"fmt"
-	"io"
-	"strings"
-	"sync/atomic"
+	"cmp"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/cluedb/cluedb/query"
-	"github.com/cluedb/cluedb/shell/internal/display"
 	"github.com/cluedb/cluedb/shell/internal/render"
 )
 
 const (
-	progressDelay  = 400 * time.Millisecond // quicker work is not worth a flicker
-	progressRedraw = 100 * time.Millisecond
+	progressDelay = 400 * time.Millisecond // quicker work is not worth a flicker
+	// A line that wrapped could not be erased, so a narrow terminal gets a short bar or none.
+	shortBarWidth, fullBarWidth = 30, 80
 )
 
-// progress shows a bar on a terminal while a statement works. It draws by the
-// clock, so that work may report as often or as seldom as it likes.
+// progress shows a bar on a terminal while a statement works.
 type progress struct {
-	device        render.Device
-	latest        atomic.Pointer[query.Progress] // nil between statements
-	stop, stopped chan struct{}
+	device render.Device
+
+	mu            sync.Mutex
+	delay         *time.Timer // nil between statements
+	latest, shown query.Progress
+	bar           *progressbar.ProgressBar // nil until the delay is over
 }
 
-func newProgress(device render.Device) *progress { return &progress{device: device} }
-
 func (p *progress) report(state query.Progress) {
-	if p.device.Width == 0 || p.device.Dumb {
+	if p.device.Width < shortBarWidth || p.device.Dumb {
 		return
 	}
-	if p.latest.Swap(&state) == nil {
-		p.stop, p.stopped = make(chan struct{}), make(chan struct{})
-		go p.animate()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.latest = state
+	if p.bar != nil {
+		p.draw()
+	} else if p.delay == nil {
+		p.delay = time.AfterFunc(progressDelay, func() {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if p.delay != nil {
+				p.draw()
+			}
+		})
+	}
+}
+
+// draw ignores the bar's errors: they are no reason to stop the work.
+func (p *progress) draw() {
+	state, full := p.latest, p.device.Width >= fullBarWidth
+	if p.bar == nil || state.Task != p.shown.Task || state.Total != p.shown.Total {
+		options := []progressbar.Option{
+			progressbar.OptionSetWriter(p.device), progressbar.OptionUseANSICodes(true),
+			progressbar.OptionThrottle(100 * time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0),
+			progressbar.OptionSetDescription(state.Task), progressbar.OptionSetWidth(10),
+			progressbar.OptionShowBytes(full && state.Bytes),
+			progressbar.OptionSetPredictTime(full), progressbar.OptionSetElapsedTime(full),
+		}
+		if full {
+			options = append(options, progressbar.OptionShowCount())
+		}
+		p.erase()
+		p.bar, p.shown = progressbar.NewOptions64(cmp.Or(state.Total, -1), options...), state
+	}
+	_ = p.bar.Set64(state.Done)
+}
+
+func (p *progress) erase() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
 	}
 }
 
 // finish erases the bar, if there is one.
 func (p *progress) finish() {
-	if p.latest.Load() != nil {
-		close(p.stop)
-		<-p.stopped
-		p.latest.Store(nil)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.delay != nil {
+		p.delay.Stop()
 	}
-}
-
-func (p *progress) animate() {
-	defer close(p.stopped)
-	const eraseLine = "\r\x1b[K"
-	var (
-		bar   *progressbar.ProgressBar
-		shown query.Progress
-		drawn bool
-	)
-	for start := time.Now(); ; {
-		state := *p.latest.Load()
-		if bar == nil || state.Task != shown.Task || state.Total != shown.Total {
-			bar = newBar(state)
-		}
-		shown = state
-		_ = bar.Set64(state.Done) // a count past the total leaves the bar as it was
-		if drawn = time.Since(start) >= progressDelay; drawn {
-			// A line that wrapped could not be erased.
-			fmt.Fprint(p.device, eraseLine, display.Shorten(strings.TrimSpace(bar.String()), p.device.Width-1))
-		}
-		select {
-		case <-time.After(progressRedraw):
-		case <-p.stop:
-			if drawn {
-				fmt.Fprint(p.device, eraseLine)
-			}
-			return
-		}
-	}
-}
-
-// newBar returns a bar that only composes its line.
-func newBar(state query.Progress) *progressbar.ProgressBar {
-	if state.Total <= 0 {
-		state.Total = -1
-	}
-	return progressbar.NewOptions64(state.Total,
-		progressbar.OptionSetWriter(io.Discard),
-		progressbar.OptionSetDescription(display.Shorten(display.Escape(state.Task), 30)),
-		progressbar.OptionSetWidth(16),
-		progressbar.OptionShowBytes(state.Bytes),
-		progressbar.OptionShowCount(),
-		progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionSetSpinnerChangeInterval(0),
-	)
+	p.erase()
+	p.delay, p.bar = nil, nil
 }

@@ -80,7 +80,7 @@ func open(signals *signals, opts Options, prompting bool) (err error) {
 	if err != nil {
 		return err
 	}
-	s := &shell{opts: opts, signals: signals, progress: newProgress(deviceOf(os.Stderr))}
+	s := &shell{opts: opts, signals: signals, progress: &progress{device: deviceOf(os.Stderr)}}
 	s.opts.Session.Interactive = prompting
 	s.opts.Session.Progress = s.progress.report
 	if opts.Dir != store.Memory {

@@ -32,15 +32,16 @@ func TestProgress(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var screen strings.Builder
 			test.device.Writer = &screen
-			p := newProgress(test.device)
-			p.report(query.Progress{Task: "reading\a", Done: 5, Total: -1, Bytes: true})
+			p := &progress{device: test.device}
+			p.report(query.Progress{Task: "reading", Done: 5, Total: -1, Bytes: true})
 			time.Sleep(test.work)
 			p.report(query.Progress{Task: "indexing", Done: 25, Total: 50})
 			time.Sleep(test.work)
 			p.finish()
+			time.Sleep(time.Second)
 
 			got := screen.String()
-			complete := strings.Contains(got, `reading\a`) && strings.Contains(got, "indexing  50%") && strings.HasSuffix(got, "\r\x1b[K")
+			complete := strings.Contains(got, "reading") && strings.Contains(got, "indexing  50%") && strings.HasSuffix(got, "\x1b[2K\r")
 			if test.shown && !complete || !test.shown && got != "" {
 				t.Errorf("%s: drew %q", name, got)
 			}

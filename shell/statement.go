@@ -11,33 +11,41 @@ import (
 	"github.com/cluedb/cluedb/query/figure"
 	"github.com/cluedb/cluedb/shell/internal/plot"
 	"github.com/cluedb/cluedb/shell/internal/prompt"
+	"github.com/cluedb/cluedb/shell/internal/render"
 )
 
 // runStatement runs one statement and shows its answer. It returns errReported
 // if that is a failure, and errQuit after EXIT.
 func (s *shell) runStatement(ctx context.Context, source query.Source, file string) error {
-	result, err := s.session.Run(ctx, source)
+	answer := render.Answer{Printer: newPrinter(s.session.Format())}
+	result, err := s.session.Stream(ctx, source, func(row query.Fields) error {
+		s.progress.finish()
+		return answer.Row(ctx, row)
+	})
 	s.progress.finish()
-	if errors.Is(context.Cause(ctx), prompt.ErrInterrupted) && isTerminal(os.Stderr) {
-		os.Stderr.WriteString("\r") // the answer overwrites the ^C that the terminal echoed
+	if err == nil && result.Plot != nil {
+		err = s.draw(ctx, result)
 	}
-	if err != nil {
-		return s.fail(err, file)
+	if err == nil {
+		answer.Format = s.session.Format() // The statement may have set it.
+		err = answer.End(ctx, result)
 	}
-	if result.Plot != nil {
-		if err := s.draw(result); err != nil {
-			failure := query.Classify(err)
-			failure.Line, failure.Column = source.Line, source.Column
-			return s.fail(failure, file)
-		}
+	switch {
+	case err == nil && result.Quit:
+		return errQuit
+	case err == nil:
+		return nil
+	case errors.Is(context.Cause(ctx), prompt.ErrInterrupted) && isTerminal(os.Stderr):
+		os.Stderr.WriteString("\r") // The message overwrites the ^C that the terminal echoed.
 	}
-	if err := newPrinter(s.session.Format()).Result(result); err != nil {
+	failure := query.Classify(err)
+	if failure.Line == 0 {
+		failure.Line, failure.Column = source.Line, source.Column
+	}
+	if err := answer.Fail(failure, file); err != nil {
 		return outputError(err)
 	}
-	if result.Quit {
-		return errQuit
-	}
-	return nil
+	return errReported
 }
 
 // fail shows a failure, and returns errReported unless the output is gone.
@@ -49,13 +57,13 @@ func (s *shell) fail(err error, file string) error {
 }
 
 // draw saves the result's picture, and adds to the result where it went.
-func (s *shell) draw(result *query.Result) (err error) {
+func (s *shell) draw(ctx context.Context, result *query.Result) (err error) {
 	var warnings []string
 	file, figures := result.Plot.File, result.Plot.Figures
 	if file == "" {
-		file, warnings, err = plot.SaveAsNew(result.Plot.Name, figures)
+		file, warnings, err = plot.SaveAsNew(ctx, result.Plot.Name, figures)
 	} else {
-		warnings, err = plot.Save(file, figures)
+		warnings, err = plot.Save(ctx, file, figures)
 	}
 	if err != nil {
 		return err

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"github.com/cluedb/cluedb/query"
@@ -37,10 +40,13 @@ Exit code: 0 on success, 1 if a statement failed, 2 for bad usage.
 
 // A command is what the command line asks for.
 type command struct {
-	flags         *pflag.FlagSet
-	options       shell.Options
-	help, version bool
+	flags                     *pflag.FlagSet
+	options                   shell.Options
+	help, version, restricted bool
 }
+
+// noCap is how the options say that, as their zero stands for the default.
+const noCap = -1
 
 func newCommand() *command {
 	c := &command{flags: pflag.NewFlagSet("cluedb", pflag.ContinueOnError)}
@@ -64,6 +70,23 @@ func newCommand() *command {
 	f.StringVar(&o.Session.Model, "model", "", "query the model `NAME`, not the built-in starter")
 	f.StringVar(&o.Session.Game, "game", "", "keep games under this `NAME`")
 	f.StringVar(&o.Session.Format, "format", "table", "use a `FORMAT`: "+strings.Join(query.Formats(), ", "))
+	f.BoolVar(&c.restricted, "restricted", false, "refuse files, the network and changes to the store")
+	f.Func("max-result", "cap a result's rows at `SIZE`, such as 1MiB; 0 is no cap", func(text string) error {
+		size, err := humanize.ParseBytes(text)
+		if err != nil {
+			return errors.New("a size is like 500KB or 1MiB")
+		}
+		o.Session.MaxResultBytes = cmp.Or(int(min(size, math.MaxInt)), noCap)
+		return nil
+	})
+	f.Func("timeout", "stop a statement after `TIME`, such as 5s; 0 is never", func(text string) error {
+		limit, err := time.ParseDuration(text)
+		if err != nil || limit < 0 {
+			return errors.New("a time is like 500ms, 5s or 2m")
+		}
+		o.Session.Timeout = cmp.Or(limit, noCap)
+		return nil
+	})
 	f.BoolVar(&c.version, "version", false, "show the version and the licences")
 	f.BoolVarP(&c.help, "help", "h", false, "show this help")
 	return c
@@ -100,7 +123,10 @@ func (c *command) parse(args []string) (err error) {
 	if o.Session.Format = strings.ToLower(o.Session.Format); !slices.Contains(query.Formats(), o.Session.Format) {
 		return fmt.Errorf("unknown format %q: use one of %s", o.Session.Format, strings.Join(query.Formats(), ", "))
 	}
-	if first := c.flags.Arg(0); isPath(first) {
+	if c.restricted {
+		// Unlike below, nothing looks at whether the statement is a file's name: that would tell that it exists.
+		o.Session = o.Session.Restricted()
+	} else if first := c.flags.Arg(0); isPath(first) {
 		return fmt.Errorf("%q is not a statement: -f runs a script, --db opens a store, and IMPORT loads vectors", first)
 	}
 	if c.flags.NArg() > 0 {

@@ -193,7 +193,7 @@ func TestInterruptCancelsTheStatement(t *testing.T) {
 		fifo.Close()
 	}()
 	s := h.prompt()
-	s.press("IMPORT 'endless.txt' AS endless\r", "\r\x1b[K") // the progress bar
+	s.press("IMPORT 'endless.txt' AS endless\r", "reading") // the progress bar
 	s.press(ctrlC, `{"error":`, ready, "tiny> ")
 	s.press("GET man\r", word("man"), ready)
 	s.leave()

@@ -42,9 +42,40 @@ type Given struct {
 	found int // of its cards, in its turn or later
 }
 
+// GuessesLeft counts the guesses that a clue for at least one card still allows, with the extra one.
+func (g Given) GuessesLeft() int { return g.N + 1 - len(g.Touched) }
+
 // NewGame returns a game in which Team is to play.
 func NewGame(cards []Card) *Game {
 	return &Game{Cards: cards, Revealed: make([]bool, len(cards)), Playing: Team}
+}
+
+// Begin returns a game as people would start it with these cards. The team with more cards
+// goes first, and if the key gives Opponent none, Team plays alone.
+func Begin(cards []Card) *Game {
+	g := NewGame(cards)
+	g.Solo = g.Left(Unknown) == 0 && g.Left(Opponent) == 0
+	if g.Left(Opponent) > g.Left(Team) {
+		g.Playing = Opponent
+	}
+	return g
+}
+
+// Illegal says why a word may not be the next clue, or nothing if it may.
+func (g *Game) Illegal(space *solve.Space, word string) string {
+	var (
+		uncovered []solve.Term
+		earlier   []string
+	)
+	for i, card := range g.Cards {
+		if !g.Revealed[i] {
+			uncovered = append(uncovered, card.Term)
+		}
+	}
+	for _, given := range g.Given {
+		earlier = append(earlier, given.Clue.Typed)
+	}
+	return Illegal(space, word, uncovered, earlier)
 }
 
 // Give starts a team's turn with a clue.
@@ -78,7 +109,7 @@ func (g *Game) Reveal(card int) {
 	}
 	current := &g.Given[len(g.Given)-1]
 	current.Touched = append(current.Touched, card)
-	if side != g.Playing || current.N > 0 && len(current.Touched) > current.N || g.Winner() != Unknown {
+	if side != g.Playing || current.N > 0 && current.GuessesLeft() <= 0 || g.Winner() != Unknown {
 		g.Pass()
 	}
 }
@@ -106,7 +137,8 @@ func (g *Game) credit(card int) {
 
 // Pass ends the turn.
 func (g *Game) Pass() {
-	if g.guessing = false; !g.Solo {
+	g.guessing = false
+	if !g.Solo {
 		g.Playing = g.Playing.Other()
 	}
 }
@@ -143,6 +175,9 @@ func (g *Game) knownLeft(side Side) int {
 	return max(left, 1)
 }
 
+// TouchedAssassin returns the team in whose turn the assassin was revealed, or Unknown.
+func (g *Game) TouchedAssassin() Side { return g.loser }
+
 // Winner returns Team or Opponent, or Unknown while the game goes on. Without the
 // key, only the assassin is known to end it.
 func (g *Game) Winner() Side {
@@ -157,7 +192,7 @@ func (g *Game) Winner() Side {
 	return Unknown
 }
 
-// Request asks for a clue for a team. places holds each of its cards' place in the game.
+// Request asks for a clue for a team. places holds the index in the game of each of its cards.
 func (g *Game) Request(by Side) (req Request, places []int) {
 	for i, card := range g.Cards {
 		if g.Revealed[i] {
@@ -180,7 +215,7 @@ func (g *Game) Request(by Side) (req Request, places []int) {
 }
 
 // Turn returns what the guesser of the current clue may know; its number is what
-// is left of the clue's. places holds each of its cards' place in the game. It
+// is left of the clue's. places holds the index in the game of each of its cards. It
 // reports false if no clue is being guessed.
 func (g *Game) Turn() (turn Turn, places []int, ok bool) {
 	current, ok := g.Current()

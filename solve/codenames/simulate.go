@@ -66,16 +66,18 @@ func (s Simulation) Run(ctx context.Context) (Report, error) {
 			if err != nil {
 				return fmt.Errorf("dealing from the words that both models know: %w", err)
 			}
-			m := s.newMatch(cards)
-			if outcomes[i], err = m.play(running); err != nil {
+			game, outcome, err := s.playMatch(running, cards)
+			if err != nil {
 				return fmt.Errorf("game %d: %w", i+1, err)
 			}
 			mu.Lock()
 			defer mu.Unlock()
+			outcomes[i] = outcome
 			if i == 0 {
-				first = m.game
+				first = game
 			}
-			if done++; s.Progress != nil {
+			done++
+			if s.Progress != nil {
 				s.Progress(done, s.Games)
 			}
 			return nil

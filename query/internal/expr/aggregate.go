@@ -25,6 +25,9 @@ func (s *Scope) Group(first Row) Row {
 	return first
 }
 
+// GroupBytes is about how much memory a group takes.
+func (s *Scope) GroupBytes() int { return 64 + 32*len(s.totalled) }
+
 // Accumulate adds a row to a group.
 func (s *Scope) Accumulate(group, row Row) {
 	for i, of := range s.totalled {

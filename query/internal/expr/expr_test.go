@@ -122,7 +122,7 @@ func TestAggregatesPassOverNulls(t *testing.T) {
 
 func TestNullsSortLastEitherWay(t *testing.T) {
 	for descending, want := range map[bool][]int{false: {0, 1, 2}, true: {1, 0, 2}} {
-		order := compile(t, newScope(), "sim(run)").Order(t.Context(), rows, descending)
+		order := compile(t, newScope(), "sim(run)").Order(rows, descending, func(int) bool { return true })
 		if got := slices.SortedFunc(slices.Values([]int{2, 1, 0}), order); !slices.Equal(got, want) {
 			t.Errorf("descending %v: got %v", descending, got)
 		}

@@ -2,7 +2,6 @@ package expr
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"strings"
 
@@ -80,24 +79,31 @@ func (e *Expr) Value(row Row) any {
 // Ordered reports whether the expression's values can be sorted.
 func (e *Expr) Ordered() bool { return e.kind != vector }
 
-// Order evaluates the expression for all rows, and returns a comparison of two of
-// them by their places. Undefined numbers come last in either direction.
-func (e *Expr) Order(ctx context.Context, rows []Row, descending bool) func(i, j int) int {
+// Order evaluates the expression for all rows, and returns a comparison of two of them by
+// their indexes. Undefined numbers come last in either direction. hold is told the size of
+// each value that is kept; once it returns false, the comparison is of no use.
+func (e *Expr) Order(rows []Row, descending bool, hold func(bytes int) bool) func(i, j int) int {
 	sign := 1
 	if descending {
 		sign = -1
 	}
 	if e.text != nil {
-		keys := evaluate(ctx, rows, e.text)
+		keys := make([]string, len(rows))
+		for i, row := range rows {
+			keys[i] = e.text(row)
+			if !hold(16 + len(keys[i])) {
+				break
+			}
+		}
 		return func(i, j int) int { return sign * strings.Compare(keys[i], keys[j]) }
 	}
-	keys := evaluate(ctx, rows, func(row Row) float64 {
-		x := e.asNumber(row)
-		if math.IsNaN(x) {
-			return math.Inf(1)
+	keys := make([]float64, len(rows))
+	for i := 0; i < len(rows) && hold(8); i++ {
+		keys[i] = float64(sign) * e.asNumber(rows[i])
+		if math.IsNaN(keys[i]) {
+			keys[i] = math.Inf(1)
 		}
-		return float64(sign) * x
-	})
+	}
 	return func(i, j int) int { return cmp.Compare(keys[i], keys[j]) }
 }
 
@@ -109,14 +115,6 @@ func (e *Expr) asNumber(row Row) float64 {
 		return 0
 	}
 	return 1
-}
-
-func evaluate[T any](ctx context.Context, rows []Row, value func(Row) T) []T {
-	values := make([]T, len(rows))
-	for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
-		values[i] = value(rows[i])
-	}
-	return values
 }
 
 var partNames = map[string]lexicon.POS{

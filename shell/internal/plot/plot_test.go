@@ -166,7 +166,7 @@ func TestTextIsWholeAndApart(t *testing.T) {
 			}
 			if *gallery != "" {
 				for _, extension := range []string{".png", ".svg"} {
-					if _, err := Save(filepath.Join(*gallery, name+extension), figures); err != nil {
+					if _, err := Save(t.Context(), filepath.Join(*gallery, name+extension), figures); err != nil {
 						t.Error(err)
 					}
 				}
@@ -220,7 +220,7 @@ func TestManyPointsAreLabelledInPart(t *testing.T) {
 
 func TestSVGKeepsWordsAsText(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "words.svg")
-	warnings, err := Save(file, []figure.Figure{cloud([]string{`</text><script>"&`, "\x1b[2J\u202e\xff\uffff", "東京"}, 0.3)})
+	warnings, err := Save(t.Context(), file, []figure.Figure{cloud([]string{`</text><script>"&`, "\x1b[2J\u202e\xff\uffff", "東京"}, 0.3)})
 	if err != nil || len(warnings) > 0 {
 		t.Fatal(warnings, err)
 	}
@@ -249,7 +249,7 @@ func TestSVGKeepsWordsAsText(t *testing.T) {
 
 func TestPNGWarnsOfMissingGlyphs(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "words.PNG")
-	warnings, err := Save(file, []figure.Figure{similarities([]string{"東京", "שלום", "café"})})
+	warnings, err := Save(t.Context(), file, []figure.Figure{similarities([]string{"東京", "שלום", "café"})})
 	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "of 東京;") {
 		t.Fatal(warnings, err)
 	}
@@ -270,7 +270,7 @@ func TestVisualOrder(t *testing.T) {
 func TestSaveAsNewKeepsOtherFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, want := range []string{"near-x.svg", "near-x-2.svg"} {
-		if file, _, err := SaveAsNew("../near x", samples()["map-one"]); file != want || err != nil {
+		if file, _, err := SaveAsNew(t.Context(), "../near x", samples()["map-one"]); file != want || err != nil {
 			t.Errorf("got %q, %v, want %q", file, err, want)
 		}
 	}
@@ -288,17 +288,17 @@ func TestFailureLeavesNoFile(t *testing.T) {
 		figure.Chart{Series: []figure.Series{{X: []float64{1}}}},
 		figure.Chart{LogY: true, Series: []figure.Series{{X: []float64{1}, Y: []float64{0}}}},
 	} {
-		if _, _, err := SaveAsNew("bad", []figure.Figure{f}); err == nil {
+		if _, _, err := SaveAsNew(t.Context(), "bad", []figure.Figure{f}); err == nil {
 			t.Errorf("figure %d was drawn", i)
 		}
 	}
-	if _, err := Save("tall.png", []figure.Figure{clusters(words(3000, "w"))}); err == nil {
+	if _, err := Save(t.Context(), "tall.png", []figure.Figure{clusters(words(3000, "w"))}); err == nil {
 		t.Error("drew an illegible PNG")
 	}
 	if err := os.Mkdir("folder.svg", 0o755); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Save("folder.svg", samples()["map-one"]); err == nil || !strings.HasPrefix(err.Error(), "cannot write folder.svg: ") {
+	if _, err := Save(t.Context(), "folder.svg", samples()["map-one"]); err == nil || !strings.HasPrefix(err.Error(), "cannot write folder.svg: ") {
 		t.Errorf("saving over a folder: %v", err)
 	}
 	if left, _ := os.ReadDir("."); len(left) != 1 {

@@ -2,6 +2,7 @@
 package plot
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,20 +18,28 @@ import (
 
 // Save draws the figures as the panels of one picture: PNG if the file's name
 // ends so, and otherwise SVG. The file is replaced whole or not at all.
-func Save(file string, figures []figure.Figure) (warnings []string, err error) {
+func Save(ctx context.Context, file string, figures []figure.Figure) (warnings []string, err error) {
 	png := strings.EqualFold(filepath.Ext(file), ".png")
 	pen := newPen(png)
-	picture, err := pen.compose(figures)
-	if err != nil {
-		return nil, err
-	}
-	encode := encodeSVG
-	if png {
-		encode = encodePNG
-	}
-	data, err := encode(picture)
-	if err != nil {
-		return nil, err
+	// The drawing library cannot be interrupted, so a cancelled picture is left to finish unseen.
+	var data []byte
+	drawn := make(chan error, 1)
+	go func() {
+		picture, err := pen.compose(figures)
+		if err == nil && png {
+			data, err = encodePNG(picture)
+		} else if err == nil {
+			data, err = encodeSVG(picture)
+		}
+		drawn <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-drawn:
+		if err != nil {
+			return nil, err
+		}
 	}
 	err = atomicfile.Write(file, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -44,11 +53,11 @@ func Save(file string, figures []figure.Figure) (warnings []string, err error) {
 
 // SaveAsNew is [Save] to an SVG file in the current folder that does not exist
 // yet: name.svg, or else name-2.svg, and so on.
-func SaveAsNew(name string, figures []figure.Figure) (file string, warnings []string, err error) {
+func SaveAsNew(ctx context.Context, name string, figures []figure.Figure) (file string, warnings []string, err error) {
 	if file, err = reserve(name); err != nil {
 		return "", nil, writeError(file, err)
 	}
-	if warnings, err = Save(file, figures); err != nil {
+	if warnings, err = Save(ctx, file, figures); err != nil {
 		os.Remove(file)
 		return "", nil, err
 	}

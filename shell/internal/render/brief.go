@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -24,11 +25,11 @@ func briefly(r *query.Result) *query.Result {
 const noBreak = "\u00a0"
 
 // writeBrief is writeTable for a table that is read at a glance: if the terminal
-// allows, it cuts no word and parts no item of a list.
-func writeBrief(w io.Writer, r *query.Result, d Device) {
+// allows, it breaks neither a word nor an item of a list.
+func writeBrief(ctx context.Context, w io.Writer, r *query.Result, d Device) {
 	t := newTable(d)
 	var drawn strings.Builder
-	for _, block := range split(columnsOf(r.Columns, boundItems(r.Rows), vectorNumbers, display.Escape), d.Width) {
+	for _, block := range split(columnsOf(ctx, r.Columns, boundItems(r.Rows), vectorNumbers, display.Escape), d.Width) {
 		if t.columns = narrowAtSpaces(block, d.Width); tableWidth(t.columns) > d.Width {
 			for _, c := range block {
 				for i, cell := range c.cells {
@@ -39,7 +40,7 @@ func writeBrief(w io.Writer, r *query.Result, d Device) {
 				t.columns = narrow(block, d.Width)
 			}
 		}
-		t.write(&drawn)
+		t.write(ctx, &drawn)
 	}
 	fmt.Fprint(w, strings.ReplaceAll(drawn.String(), noBreak, " "))
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"strconv"
@@ -23,9 +24,11 @@ type speller struct {
 	vectorLimit int // how many of a vector's numbers to show; zero for all
 }
 
-// columnsOf spells the rows, without the columns that are only for programs.
-func columnsOf(all []query.Column, rows [][]any, vectorLimit int, escape func(string) string) []column {
-	var columns []column
+// columnsOf spells the rows, without the columns that are only for programs. It returns
+// none once ctx has ended.
+func columnsOf(
+	ctx context.Context, all []query.Column, rows [][]any, vectorLimit int, escape func(string) string,
+) (columns []column) {
 	for i, source := range all {
 		if source.Detail {
 			continue
@@ -35,12 +38,14 @@ func columnsOf(all []query.Column, rows [][]any, vectorLimit int, escape func(st
 			s.decimals = 5
 		}
 		c := column{cells: []string{escape(source.Name)}, numeric: len(rows) > 0}
+		c.width = display.Width(c.cells[0])
 		for _, row := range rows {
-			c.cells = append(c.cells, escape(s.spell(row[i])))
+			if ctx.Err() != nil {
+				return nil
+			}
+			cell := escape(s.spell(row[i]))
+			c.cells, c.width = append(c.cells, cell), max(c.width, display.Width(cell))
 			c.numeric = c.numeric && alignsRight(row[i])
-		}
-		for _, cell := range c.cells {
-			c.width = max(c.width, display.Width(cell))
 		}
 		columns = append(columns, c)
 	}

@@ -10,14 +10,23 @@ import (
 )
 
 // Error prints why a statement failed. The file is its script's name, or empty.
-func (p Printer) Error(e *query.Error, file string) error {
+func (p Printer) Error(e *query.Error, file string) error { return p.printError(e, file, false) }
+
+func (p Printer) printError(e *query.Error, file string, afterRows bool) error {
 	if p.tellsPerson() {
 		fmt.Fprint(p.Err, explain(e, file, p.Err))
 	}
 	if p.Format != "json" {
 		return nil
 	}
-	_, err := p.Out.Write(appendError(nil, e, file))
+	line, err := appendJSON(nil, errorFields(e, file))
+	if err != nil {
+		return err
+	}
+	if afterRows {
+		line = append([]byte("],"), line[len("{"):]...)
+	}
+	_, err = p.Out.Write(append(line, '\n'))
 	return err
 }
 

@@ -1,10 +1,9 @@
 package render
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
-	"math"
-	"slices"
-	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -12,29 +11,26 @@ import (
 	"github.com/cluedb/cluedb/shell/internal/display"
 )
 
-// JSON is written here rather than by encoding/json, which keeps no order of
-// fields and lets through characters that command a terminal.
-
-func appendResult(b []byte, r *query.Result) []byte {
-	b = append(b, `{"rows":[`...)
-	for i := range r.Rows {
-		if i > 0 {
-			b = append(b, ',')
+// appendJSON adds a value's JSON to b, with the characters that could command a terminal escaped.
+func appendJSON(b []byte, value json.Marshaler) ([]byte, error) {
+	encoded, err := value.MarshalJSON()
+	for {
+		i := bytes.IndexFunc(encoded, display.Unsafe)
+		if i < 0 {
+			return append(b, encoded...), err
 		}
-		b = appendObject(b, r.Row(i))
+		r, size := utf8.DecodeRune(encoded[i:])
+		b, encoded = append(b, encoded[:i]...), encoded[i+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			b = fmt.Appendf(b, `\u%04x`, unit)
+		}
 	}
-	summary := slices.Clone(r.Summary)
-	if len(r.Columns) == 0 && r.Text != "" {
-		summary = with(summary, "text", r.Text)
-	}
-	if r.Message != "" {
-		summary = with(summary, "message", r.Message)
-	}
-	b = appendObject(append(b, `],"summary":`...), with(summary, "warnings", r.Warnings))
-	return append(b, "}\n"...)
 }
 
-func appendError(b []byte, e *query.Error, file string) []byte {
+// rowsStart opens a result. The rows follow it one by one, and then the rest of the object.
+const rowsStart = `{"rows":[`
+
+func errorFields(e *query.Error, file string) query.Fields {
 	fields := query.Fields{
 		{Name: "code", Value: e.Code},
 		{Name: "message", Value: e.Message},
@@ -43,92 +39,7 @@ func appendError(b []byte, e *query.Error, file string) []byte {
 		{Name: "suggestions", Value: e.Suggestions},
 	}
 	if file != "" {
-		fields = with(fields, "file", file)
+		fields = append(fields, query.Field{Name: "file", Value: file})
 	}
-	return append(appendObject(b, query.Fields{{Name: "error", Value: fields}}), '\n')
-}
-
-// with puts a field last, in place of any other of its name.
-func with(fields query.Fields, name string, value any) query.Fields {
-	fields = slices.DeleteFunc(fields, func(f query.Field) bool { return f.Name == name })
-	return append(fields, query.Field{Name: name, Value: value})
-}
-
-func appendValue(b []byte, value any) []byte {
-	switch v := value.(type) {
-	case nil:
-		return append(b, "null"...)
-	case string:
-		return appendString(b, v)
-	case bool:
-		return strconv.AppendBool(b, v)
-	case int:
-		return strconv.AppendInt(b, int64(v), 10)
-	case float32:
-		return appendFloat(b, float64(v), 32)
-	case float64:
-		return appendFloat(b, v, 64)
-	case []string:
-		return appendArray(b, v)
-	case []float32:
-		return appendArray(b, v)
-	case query.Fields:
-		return appendObject(b, v)
-	}
-	return appendString(b, fmt.Sprint(value))
-}
-
-func appendArray[T any](b []byte, values []T) []byte {
-	b = append(b, '[')
-	for i, v := range values {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendValue(b, v)
-	}
-	return append(b, ']')
-}
-
-func appendObject(b []byte, fields query.Fields) []byte {
-	b = append(b, '{')
-	for i, field := range fields {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		b = appendValue(append(appendString(b, field.Name), ':'), field.Value)
-	}
-	return append(b, '}')
-}
-
-// appendFloat writes the fewest digits that read back as the same number.
-func appendFloat(b []byte, f float64, bits int) []byte {
-	switch size := math.Abs(f); {
-	case math.IsNaN(f) || math.IsInf(f, 0):
-		return append(b, "null"...)
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.AppendFloat(b, f, 'e', -1, bits)
-	}
-	return strconv.AppendFloat(b, f, 'f', -1, bits)
-}
-
-// appendString turns an invalid byte into U+FFFD, since JSON cannot spell it.
-func appendString(b []byte, s string) []byte {
-	b = append(b, '"')
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			b = append(b, '\\', byte(r))
-		case r == '\n':
-			b = append(b, `\n`...)
-		case r == '\t':
-			b = append(b, `\t`...)
-		case display.Unsafe(r):
-			for _, unit := range utf16.AppendRune(nil, r) {
-				b = fmt.Appendf(b, `\u%04x`, unit)
-			}
-		default:
-			b = utf8.AppendRune(b, r)
-		}
-	}
-	return append(b, '"')
+	return query.Fields{{Name: "error", Value: fields}}
 }

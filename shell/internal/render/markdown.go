@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 // writeMarkdown ends each block with a blank line, or the next would join it.
-func writeMarkdown(w io.Writer, r *query.Result) {
+func writeMarkdown(ctx context.Context, w io.Writer, r *query.Result) {
 	if r.Text != "" {
 		fence := "```"
 		for strings.Contains(r.Text, fence) {
@@ -19,8 +20,8 @@ func writeMarkdown(w io.Writer, r *query.Result) {
 		fmt.Fprintln(w, fence)
 		writeText(w, r.Text)
 		fmt.Fprint(w, fence, "\n\n")
-	} else if columns := columnsOf(r.Columns, r.Rows, 0, markdownText); len(columns) > 0 {
-		writeMarkdownTable(w, columns)
+	} else if columns := columnsOf(ctx, r.Columns, r.Rows, 0, markdownText); len(columns) > 0 {
+		writeMarkdownTable(ctx, w, columns)
 	}
 	if r.Message != "" {
 		for line := range strings.SplitSeq(strings.TrimRight(r.Message, "\n"), "\n") {
@@ -30,8 +31,11 @@ func writeMarkdown(w io.Writer, r *query.Result) {
 	}
 }
 
-func writeMarkdownTable(w io.Writer, columns []column) {
+func writeMarkdownTable(ctx context.Context, w io.Writer, columns []column) {
 	for i := range columns[0].cells {
+		if ctx.Err() != nil {
+			return
+		}
 		for _, c := range columns {
 			fmt.Fprint(w, "| ", c.pad(c.cells[i]), " ")
 		}

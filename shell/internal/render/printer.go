@@ -2,7 +2,7 @@
 package render
 
 import (
-	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -10,42 +10,11 @@ import (
 	"github.com/cluedb/cluedb/query"
 )
 
-// A Printer writes what statements answer. Its methods leave nothing buffered,
-// and fail only if Out does.
+// A Printer writes errors and warnings, and through an [Answer], results.
 type Printer struct {
 	Out, Err Device
 	// Format is one of [query.Formats]. Any other value means a table.
 	Format string
-}
-
-// Result prints r, and then its warnings.
-func (p Printer) Result(r *query.Result) error {
-	w := bufio.NewWriter(p.Out)
-	var aside string // what a person should read, but would break the data
-	switch p.Format {
-	case "json":
-		_, _ = w.Write(appendResult(w.AvailableBuffer(), r)) // Flush returns the error
-	case "csv":
-		writeSeparated(w, r, ",", csvField)
-		aside = asideOf(r)
-	case "tsv":
-		writeSeparated(w, r, "\t", tsvField)
-		aside = asideOf(r)
-	case "markdown":
-		writeMarkdown(w, briefly(r))
-	default:
-		writeForPerson(w, r, p.Out)
-	}
-	if err := w.Flush(); err != nil {
-		return err
-	}
-	writeText(p.Err, aside)
-	if p.tellsPerson() {
-		for _, warning := range r.Warnings {
-			p.Warn(warning)
-		}
-	}
-	return nil
 }
 
 // Warn prints a warning that belongs to no result.
@@ -66,15 +35,17 @@ func asideOf(r *query.Result) string {
 	return r.Message
 }
 
-func writeForPerson(w io.Writer, r *query.Result, d Device) {
-	switch r = briefly(r); {
+// writeForPerson draws a result of so many rows in all, of which it may hold only the ends.
+func writeForPerson(ctx context.Context, w io.Writer, r *query.Result, total int, d Device) {
+	r = briefly(r)
+	switch {
 	case r.Text != "":
 		writeText(w, d.fold(r.Text))
 	case r.Board != nil && r.Brief == nil:
 	case r.Brief != nil && len(r.Rows) > 0 && len(r.Rows) <= maxRows && d.terminal():
-		writeBrief(w, r, d)
+		writeBrief(ctx, w, r, d)
 	case len(r.Columns) > 0 && len(r.Rows) > 0:
-		writeTable(w, r, d)
+		writeTable(ctx, w, r, total, d)
 	case len(r.Columns) > 0 && r.Message == "":
 		writeText(w, "No rows.")
 	}

@@ -31,7 +31,7 @@ func show(t *testing.T, format string, d Device, r *query.Result, e *query.Error
 	if e != nil {
 		err = p.Error(e, "")
 	} else {
-		err = p.Result(r)
+		err = (&Answer{Printer: p}).End(t.Context(), r)
 	}
 	if err != nil {
 		t.Fatal(err)

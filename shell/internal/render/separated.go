@@ -3,48 +3,53 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/cluedb/cluedb/query"
 	"github.com/cluedb/cluedb/shell/internal/display"
 )
 
-// writeSeparated writes a header and every column of every row, unrounded.
-func writeSeparated(w io.Writer, r *query.Result, separator string, encode func(string) string) {
-	if len(r.Columns) == 0 {
-		return
+// appendRecord adds a line of CSV or TSV with every value of a row, unrounded.
+func appendRecord(b []byte, format string, row query.Fields) ([]byte, error) {
+	separator, encode := ",", csvField
+	if format == "tsv" {
+		separator, encode = "\t", tsvField
 	}
-	writeRecord := func(values []any) {
-		fields := make([]string, len(values))
-		for i, value := range values {
-			fields[i] = encode(exactText(value))
+	fields := make([]string, len(row))
+	for i, field := range row {
+		text, err := exactText(field.Value)
+		if err != nil {
+			return b, err
 		}
-		// Readers would skip a blank line.
-		fmt.Fprintln(w, cmp.Or(strings.Join(fields, separator), `""`))
+		fields[i] = encode(text)
 	}
-	header := make([]any, len(r.Columns))
-	for i, column := range r.Columns {
-		header[i] = column.Name
-	}
-	writeRecord(header)
-	for _, row := range r.Rows {
-		writeRecord(row)
-	}
+	// Readers would skip a blank line.
+	return fmt.Appendln(b, cmp.Or(strings.Join(fields, separator), `""`)), nil
 }
 
-func exactText(value any) string {
+func appendHeader(b []byte, format string, columns int, name func(int) string) []byte {
+	header := make(query.Fields, columns)
+	for i := range header {
+		header[i].Value = name(i)
+	}
+	b, _ = appendRecord(b, format, header) // Text cannot fail.
+	return b
+}
+
+func exactText(value any) (string, error) {
 	switch v := value.(type) {
 	case nil:
-		return ""
+		return "", nil
 	case string:
 		// An apostrophe keeps a spreadsheet from running the word as a formula.
 		if start := strings.TrimLeft(v, " \t\r\n"); start != "" && strings.IndexByte("=+-@", start[0]) >= 0 {
-			return "'" + v
+			return "'" + v, nil
 		}
-		return v
+		return v, nil
 	}
-	return string(appendValue(nil, value))
+	// The value is cut out of a row's JSON, so that both formats write it alike.
+	row, err := appendJSON(nil, query.Fields{{Value: value}})
+	return strings.TrimSuffix(strings.TrimPrefix(string(row), `{"":`), "}"), err
 }
 
 func csvField(s string) string {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"github.com/cluedb/cluedb/shell/internal/display"
 )
 
-// What a terminal is spared. A file or a pipe gets everything.
+// Limits on what a terminal shows. A file or a pipe gets everything.
 const (
 	maxRows       = 200 // a longer result shows only its ends
 	endRows       = 20
@@ -44,23 +45,23 @@ func newTable(d Device) table {
 	return table{device: d, frame: boxFrame}
 }
 
-func writeTable(w io.Writer, r *query.Result, d Device) {
+func writeTable(ctx context.Context, w io.Writer, r *query.Result, total int, d Device) {
 	t := newTable(d)
 	if !d.terminal() {
-		t.columns = columnsOf(r.Columns, r.Rows, 0, display.Escape)
-		t.write(w)
+		t.columns = columnsOf(ctx, r.Columns, r.Rows, 0, display.Escape)
+		t.write(ctx, w)
 		return
 	}
 	rows := r.Rows
 	if t.elided = len(rows) > maxRows; t.elided {
 		rows = slices.Concat(rows[:endRows], rows[len(rows)-endRows:])
 	}
-	for _, block := range split(columnsOf(r.Columns, rows, vectorNumbers, display.Escape), d.Width) {
+	for _, block := range split(columnsOf(ctx, r.Columns, rows, vectorNumbers, display.Escape), d.Width) {
 		t.columns = narrow(block, d.Width)
-		t.write(w)
+		t.write(ctx, w)
 	}
 	if t.elided {
-		fmt.Fprintln(w, d.paint(faint, fmt.Sprintf("%d rows, %d shown. SET format csv shows all.", len(r.Rows), len(rows))))
+		fmt.Fprintln(w, d.paint(faint, fmt.Sprintf("%d rows, %d shown. SET format csv shows all.", total, len(rows))))
 	}
 }
 
@@ -110,12 +111,15 @@ func tableWidth(columns []column) int {
 	return width
 }
 
-func (t table) write(w io.Writer) {
-	if len(t.columns) == 0 {
+func (t table) write(ctx context.Context, w io.Writer) {
+	if len(t.columns) == 0 || ctx.Err() != nil {
 		return
 	}
 	t.writeRule(w, t.frame.top)
 	for i := range t.columns[0].cells {
+		if ctx.Err() != nil {
+			return
+		}
 		t.writeRow(w, i == 0, func(c column) string { return c.cells[i] })
 		if i == 0 {
 			t.writeRule(w, t.frame.middle)

@@ -1,0 +1,142 @@
+// Package saves keeps a session's games and the steps for UNDO, in memory or in a file that
+// several processes may share.
+package saves
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/cluedb/cluedb/query/internal/errs"
+	"github.com/cluedb/cluedb/query/internal/host"
+	"github.com/cluedb/cluedb/store"
+)
+
+// UndoDepth is how many statements UNDO can take back.
+const UndoDepth = 100
+
+const format = 1
+
+// contents is the state of every game, as it is written to disk.
+type contents struct {
+	Format int                        `json:"format"`
+	States map[string]json.RawMessage `json:"states"`
+	Undo   []Step                     `json:"undo"`
+}
+
+// A Step is a change that UNDO can take back.
+type Step struct {
+	Game   string          `json:"game"`
+	What   string          `json:"what"`
+	Before json.RawMessage `json:"before,omitempty"`
+}
+
+// set removes a game if its state is nil.
+func (c *contents) set(game string, state json.RawMessage) {
+	c.States[game] = state
+	if state == nil {
+		delete(c.States, game)
+	}
+}
+
+// Games are the games of a session. The zero value keeps them in memory.
+type Games struct {
+	// File is where they are kept, or empty.
+	File host.GameFile
+	// BestEffort goes on in memory, with a warning, if the file cannot be written. That
+	// suits a person, who can play on, but not a script, whose next run would miss the move.
+	BestEffort bool
+
+	contents contents
+}
+
+// A Tx is one statement's access to the games.
+type Tx struct {
+	games *Games
+	ctx   context.Context
+	warn  func(format string, args ...any)
+	seen  map[string]json.RawMessage // the state that the statement found each game in
+}
+
+// Begin starts a statement.
+func (g *Games) Begin(ctx context.Context, warn func(format string, args ...any)) *Tx {
+	return &Tx{g, ctx, warn, map[string]json.RawMessage{}}
+}
+
+// Undo takes back the last step.
+func (tx *Tx) Undo() (step Step, err error) {
+	err = tx.update(func(c *contents) error {
+		if len(c.Undo) == 0 {
+			return errs.Invalid("there is nothing to undo")
+		}
+		step, c.Undo = c.Undo[len(c.Undo)-1], c.Undo[:len(c.Undo)-1]
+		c.set(step.Game, step.Before)
+		return nil
+	})
+	return step, err
+}
+
+// Damaged returns the error for a saved game that makes no sense.
+func (tx *Tx) Damaged(cause error) error {
+	const message = "the saved games cannot be read (%v); delete %s to start afresh, or name others with --game"
+	return &errs.Error{Code: errs.CodeCorrupt, Err: store.ErrCorrupt, Message: fmt.Sprintf(message, cause, tx.games.File)}
+}
+
+// read brings the games up to date, as another process may have changed the file.
+func (tx *Tx) read() error {
+	g := tx.games
+	if g.File == "" {
+		return nil
+	}
+	g.contents = contents{}
+	data, err := g.File.Read()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, &g.contents); err != nil {
+		return tx.Damaged(err)
+	}
+	if g.contents.Format > format {
+		return fmt.Errorf("%w: the games in %s are from a newer cluedb", store.ErrNewerFormat, g.File)
+	}
+	return nil
+}
+
+// update reads, changes and writes the games while no other process can.
+func (tx *Tx) update(change func(*contents) error) error {
+	g := tx.games
+	var unsaved error
+	if g.File != "" {
+		lock, err := g.File.Lock(tx.ctx)
+		if err == nil {
+			defer lock.Close()
+		} else if tx.ctx.Err() != nil || errors.Is(err, store.ErrBusy) {
+			return err
+		}
+		unsaved = err
+	}
+	if err := tx.read(); err != nil {
+		return err
+	}
+	g.contents.Format = format
+	if g.contents.States == nil {
+		g.contents.States = map[string]json.RawMessage{}
+	}
+	if err := change(&g.contents); err != nil || g.File == "" {
+		return err
+	}
+	if unsaved == nil {
+		unsaved = g.File.Write(func(w io.Writer) error { return json.NewEncoder(w).Encode(g.contents) })
+	}
+	if unsaved != nil && g.BestEffort {
+		tx.warn("the games will not be kept after you leave: %v", unsaved)
+		g.File = ""
+		return nil
+	}
+	return unsaved
+}

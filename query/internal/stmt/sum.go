@@ -1,0 +1,95 @@
+package stmt
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cluedb/cluedb/query/internal/errs"
+	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/store"
+)
+
+// A Total is the value of vector arithmetic.
+type Total struct {
+	Vector []float32
+	Words  []solve.Term // those that it was made from
+}
+
+// Keys returns the keys of its words.
+func (t Total) Keys() (keys []string) {
+	for _, word := range t.Words {
+		keys = append(keys, word.Keys...)
+	}
+	return keys
+}
+
+// Sum evaluates vector arithmetic, in which each word and literal is a unit vector.
+func (c *Call) Sum(v *View, sum syntax.Sum) (Total, error) {
+	t, err := c.addTerms(v, sum)
+	for _, run := range hyphenated(sum.Terms) {
+		joined := strings.Join(run, "-")
+		if _, _, known := v.Key(joined); !known && len(run) < len(sum.Terms) {
+			continue
+		}
+		hint := fmt.Sprintf("%s is read as %s; for the one word, write %s", joined, strings.Join(run, " minus "), syntax.QuoteIfNeeded(joined))
+		if err != nil {
+			e := errs.Classify(err)
+			e.Message += "; " + hint
+			return t, e
+		}
+		c.Warn("%s", hint)
+	}
+	return t, err
+}
+
+func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
+	var words []syntax.Word
+	for _, term := range sum.Terms {
+		if term.Literal == nil {
+			words = append(words, term.Word)
+		}
+	}
+	terms, err := c.Resolve(v, words)
+	if err != nil {
+		return Total{}, err
+	}
+	t, weights := Total{make([]float32, v.Info().Dimensions), terms}, 0.0
+	for _, term := range sum.Terms {
+		vector := term.Literal
+		if vector == nil {
+			vector, terms = terms[0].Vector, terms[1:]
+		}
+		if err := v.CheckWidth(vector, term.Span); err != nil {
+			return Total{}, err
+		}
+		solve.AddUnit(t.Vector, vector, term.Weight)
+		weights += math.Abs(term.Weight)
+	}
+	const roundingResidue = 1e-6
+	switch length := solve.Length(t.Vector); {
+	case math.IsNaN(length) || math.IsInf(length, 0):
+		return Total{}, errs.InvalidAt(sum.Span, "these weights are too large")
+	case length <= roundingResidue*weights:
+		return Total{}, errs.Because(store.ErrZeroVector, errs.InvalidAt(sum.Span, "this comes to a zero vector, which is similar to nothing"))
+	}
+	return t, nil
+}
+
+// hyphenated returns the runs of words that were typed with only hyphens between
+// them, each of which may have been meant as one word.
+func hyphenated(terms []syntax.Term) (runs [][]string) {
+	for i, term := range terms {
+		bare := term.Literal == nil && term.End-term.Start == len(term.Text)
+		if i > 0 && bare && term.Weight < 0 && term.Start == terms[i-1].End+1 && runs[len(runs)-1] != nil {
+			runs[len(runs)-1] = append(runs[len(runs)-1], term.Text)
+		} else if bare {
+			runs = append(runs, []string{term.Text})
+		} else {
+			runs = append(runs, nil)
+		}
+	}
+	return slices.DeleteFunc(runs, func(run []string) bool { return len(run) < 2 })
+}
