@@ -11,7 +11,8 @@ import (
 func (w *walker) approach(cellScores []float32, nodes int) {
 	cells := &w.graph.cells
 	for scanned, wanted := 0, nodes; scanned < wanted || !w.beam.full(); wanted = w.widen(nodes) {
-		if w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, wanted-scanned); len(w.nearest) == 0 {
+		w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, wanted-scanned)
+		if len(w.nearest) == 0 {
 			return
 		}
 		w.graph.rows.prefetchSpan(cells.span(w.nearest[0]))
@@ -39,12 +40,14 @@ func (w *walker) takeNearestCells(dst []uint32, scores []float32, nodes int) []u
 	for {
 		likely := 1 + max(nodes, 0)*cells.count()/w.graph.rows.Len()
 		ranking.reset(min(likely+1, simd.Peaks/2))
-		if ranking.insert(w.candidatesAbove(ranking.cutoff(scores), scores, 0)); ranking.list[0] == 0 {
+		ranking.insert(w.candidatesAbove(ranking.cutoff(scores), scores, 0))
+		if ranking.list[0] == 0 {
 			return dst
 		}
 		for _, c := range ranking.candidates() {
 			dst, scores[c.node()] = append(dst, c.node()), struckOut
-			if nodes -= cells.span(c.node()).len(); nodes <= 0 {
+			nodes -= cells.span(c.node()).len()
+			if nodes <= 0 {
 				return dst
 			}
 		}

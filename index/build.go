@@ -112,7 +112,8 @@ func drawTopLayer(rng *rand.Rand) (top int8) {
 // count notes that a node is part of the graph, perhaps as its entry.
 func (b *build) count(node uint32) {
 	g := b.graph
-	if b.above += min(g.topLayer(node), 1); g.entry == noEntry || g.topLayer(node) > g.topLayer(g.entry) {
+	b.above += min(g.topLayer(node), 1)
+	if g.entry == noEntry || g.topLayer(node) > g.topLayer(g.entry) {
 		g.entry = node
 	}
 }

@@ -119,7 +119,8 @@ func ReadGraph(r io.Reader, rows *Rows) (*Graph, error) {
 	if err := binary.Read(r, binary.LittleEndian, &g.doublings); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if g.cells.pack(rows.dims); !slices.Equal(rowAt, rows.rowAt) {
+	g.cells.pack(rows.dims)
+	if !slices.Equal(rowAt, rows.rowAt) {
 		if g.rows, err = rows.arranged(rowAt); err != nil {
 			return nil, err
 		}

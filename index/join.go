@@ -65,7 +65,8 @@ func (b *build) linkBase(ctx context.Context, newcomers []uint32, progress func(
 		if err != nil {
 			return err
 		}
-		if done += len(batch); progress != nil {
+		done += len(batch)
+		if progress != nil {
 			progress(done, len(newcomers))
 		}
 	}

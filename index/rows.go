@@ -164,7 +164,8 @@ func (r *Rows) appendNodes(nodes []uint32, filter Filter, from, to int) []uint32
 	n := len(nodes)
 	nodes = filter.appendPassing(nodes, from, to)
 	for _, row := range nodes[n:] {
-		if nodes[n] = r.nodeOf[row]; r.scales[nodes[n]] != 0 {
+		nodes[n] = r.nodeOf[row]
+		if r.scales[nodes[n]] != 0 {
 			n++
 		}
 	}

@@ -66,7 +66,8 @@ func (r *Rows) Scan(ctx context.Context, dst []Hit, q Query) (Result, error) {
 		go s.work()
 	}
 	s.work()
-	if s.running.Wait(); ctx.Err() != nil {
+	s.running.Wait()
+	if ctx.Err() != nil {
 		return Result{}, ctx.Err()
 	}
 	first := &s.workers[0]
@@ -121,7 +122,8 @@ func (s *scan) scanBlock(w *scanWorker, from, to int) {
 	}
 	w.visited += len(scores)
 	for i := 0; ; i++ {
-		if i += simd.FirstAbove(scores[i:], w.sieve.floor()); i == len(scores) {
+		i += simd.FirstAbove(scores[i:], w.sieve.floor())
+		if i == len(scores) {
 			return
 		}
 		node := uint32(from + i)

@@ -60,7 +60,8 @@ func (r *Rows) sift(ctx context.Context, probes []probe, limit int, filter Filte
 		}
 		excess := panel.Cross(&scratch, r.codes, r.scales, nodes, r.stride)
 		for i := 0; ; i++ {
-			if i += simd.FirstAbove(excess[i:], 0); i == len(excess) {
+			i += simd.FirstAbove(excess[i:], 0)
+			if i == len(excess) {
 				break
 			}
 			query := i % panel.Stride()

@@ -41,7 +41,8 @@ func (r *Rows) Score(ctx context.Context, queries [][]float32, filter Filter, vi
 	workers, sparse := make([]scorer, allThreads()), filter.sparse(r.Len())
 	return inParallel(ctx, len(workers), r.Len(), 256, func(worker, from, to int) {
 		s := &workers[worker]
-		if s.nodes = r.appendBlock(s.nodes[:0], filter, sparse, from, to); len(s.nodes) > 0 {
+		s.nodes = r.appendBlock(s.nodes[:0], filter, sparse, from, to)
+		if len(s.nodes) > 0 {
 			visit(s.score(r, &panel, widest))
 		}
 	})

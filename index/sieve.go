@@ -41,7 +41,8 @@ func (s *sieve) offer(node uint32, score float32, filter Filter) {
 	}
 	ceiling := score + s.tolerance.own
 	s.floors.offer(Hit{int(row), ceiling - 2*s.tolerance.of(scale)})
-	if s.prospects = append(s.prospects, prospect{ceiling, row}); len(s.prospects) == mostProspects {
+	s.prospects = append(s.prospects, prospect{ceiling, row})
+	if len(s.prospects) == mostProspects {
 		s.rescore()
 	}
 }

@@ -19,7 +19,8 @@ func (w *walker) aimAtEach(n int, cells *cells) iter.Seq2[int, []float32] {
 	return func(yield func(int, []float32) bool) {
 		scores, stride := w.tile.score(n, &cells.panel), cells.panel.Stride()
 		for i := range n {
-			if w.probe, w.tile.probes[i] = w.tile.probes[i], w.probe; !yield(i, scores[i*stride:][:stride]) {
+			w.probe, w.tile.probes[i] = w.tile.probes[i], w.probe
+			if !yield(i, scores[i*stride:][:stride]) {
 				return
 			}
 		}

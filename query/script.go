@@ -48,7 +48,8 @@ func (s *Script) Next() (Source, error) {
 	for s.skipToStatement() {
 		end, ok := s.findEnd()
 		src := Source{s.text[:end], s.at.Line, s.at.Column}
-		switch s.consume(end); {
+		s.consume(end)
+		switch {
 		case !ok && s.skipping:
 		case !ok:
 			s.skipping = true
@@ -124,7 +125,8 @@ func (s *Script) skipToStatement() bool {
 // could continue: a comment on the last line, or the CR of a CRLF.
 func (s *Script) dropBlank() {
 	inComment := syntax.Scan(s.text+"x", 0).Kind == syntax.End
-	if s.consume(len(strings.TrimSuffix(s.text, "\r"))); inComment {
+	s.consume(len(strings.TrimSuffix(s.text, "\r")))
+	if inComment {
 		s.text = "--"
 	}
 }
@@ -151,7 +153,8 @@ func (s *Script) findEnd() (end int, ok bool) {
 		case token.Kind == syntax.Unclosed:
 			return token.End, true
 		case testsLeft > 0 && s.mayStartStatement(last, token):
-			if testsLeft--; !isIncomplete(s.text[:last.End]) || !lang.tryParse(s.text[:token.End]).Viable() {
+			testsLeft--
+			if !isIncomplete(s.text[:last.End]) || !lang.tryParse(s.text[:token.End]).Viable() {
 				return last.End, true
 			}
 		}

@@ -77,7 +77,7 @@ func (s *Session) Run(ctx context.Context, src Source) (*Result, error) {
 // and is the cause of the one returned. emit may keep its row, but must not use the session.
 //
 // The result keeps its rows if emit is nil, and under PLOT, which the caller has yet to draw.
-func (s *Session) Stream(ctx context.Context, src Source, emit func(row Fields) error) (result *Result, err error) {
+func (s *Session) Stream(ctx context.Context, src Source, emit func(Fields) error) (result *Result, err error) {
 	defer func() {
 		// A bug in one statement should not end the host program or a person's game.
 		if cause := recover(); cause != nil {

@@ -54,7 +54,8 @@ func (r *run) enter(d *dataset, name string) *contender {
 	// Idle threads of one contender must not spin through another's turn.
 	c.cmd.Env, c.cmd.Stderr = append(os.Environ(), "GOMP_SPINCOUNT=30000", "OPENBLAS_THREAD_TIMEOUT=20"), os.Stderr
 	var answers io.Reader
-	if c.orders, c.err = c.cmd.StdinPipe(); c.err == nil {
+	c.orders, c.err = c.cmd.StdinPipe()
+	if c.err == nil {
 		answers, c.err = c.cmd.StdoutPipe()
 	}
 	if c.err == nil {
@@ -79,7 +80,8 @@ func (c *contender) ask(o order) (a answer) {
 		return a
 	}
 	o.Threads = max(o.Threads, 1)
-	if c.err = json.NewEncoder(c.orders).Encode(o); c.err == nil {
+	c.err = json.NewEncoder(c.orders).Encode(o)
+	if c.err == nil {
 		c.err = c.answers.Decode(&a)
 	}
 	return a

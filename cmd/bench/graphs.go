@@ -104,7 +104,8 @@ func (r *run) trace(c *contender) (curve []point) {
 	r.try(c, first)
 	for effort := first; ; effort = effort * 3 / 2 {
 		p := r.try(c, effort)
-		if curve = append(curve, p); p.recall >= enough || p.seconds > patience || effort > mostEffort || c.err != nil {
+		curve = append(curve, p)
+		if p.recall >= enough || p.seconds > patience || effort > mostEffort || c.err != nil {
 			return curve
 		}
 	}
@@ -131,7 +132,8 @@ func (r *run) compareMemory(all contenders, efforts map[*contender][]int) error 
 		}
 		c.ask(order{Do: "save", Threads: r.threads})
 		mebibytes, err := r.memoryToSearch(r.data, c.name, efforts[c][0])
-		if held = append(held, mebibytes); err != nil {
+		held = append(held, mebibytes)
+		if err != nil {
 			return err
 		}
 	}

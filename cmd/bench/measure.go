@@ -69,7 +69,8 @@ func warm(c *contender, o order) float64 {
 	const leastSeconds, mostRepeats = 0.1, 10_000
 	o.Do = "search"
 	once := c.ask(o).Seconds
-	if o.Repeats = int(min(leastSeconds/once, mostRepeats)); o.Repeats > 0 {
+	o.Repeats = int(min(leastSeconds/once, mostRepeats))
+	if o.Repeats > 0 {
 		c.ask(o)
 	}
 	return c.ask(o).Seconds / float64((o.Repeats+1)*o.Count)

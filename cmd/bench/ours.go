@@ -30,7 +30,8 @@ func (e *ours) open(dir string, fill func(*store.Store) error) (err error) {
 	if e.db, err = store.Open(dir, store.Options{}); err != nil {
 		return err
 	}
-	if err = fill(e.db); err == nil {
+	err = fill(e.db)
+	if err == nil {
 		e.snapshot, err = e.db.Model(modelName).Snapshot(context.Background())
 		e.space = solve.NewSpace(e.snapshot)
 	}
@@ -55,7 +56,8 @@ func (e *ours) save(d *dataset) error {
 	if err != nil {
 		return err
 	}
-	if _, err = db.Restore(context.Background(), backup); err == nil {
+	_, err = db.Restore(context.Background(), backup)
+	if err == nil {
 		_, err = db.Model(modelName).Check(context.Background())
 	}
 	return errors.Join(err, db.Close())

@@ -43,8 +43,10 @@ func serve(name, dir string) error {
 		} else if err != nil {
 			return err
 		}
-		if runtime.GOMAXPROCS(o.Threads); o.Do == "build" && d.vectors == nil {
-			if d, err = openDataset(dir); err == nil {
+		runtime.GOMAXPROCS(o.Threads)
+		if o.Do == "build" && d.vectors == nil {
+			d, err = openDataset(dir)
+			if err == nil {
 				d.vectors, err = readFloats(d.path("vectors.f32"))
 			}
 			if err != nil {

@@ -120,7 +120,8 @@ func (c *command) parse(args []string) (err error) {
 		}
 	}
 	o := &c.options
-	if o.Session.Format = strings.ToLower(o.Session.Format); !slices.Contains(query.Formats(), o.Session.Format) {
+	o.Session.Format = strings.ToLower(o.Session.Format)
+	if !slices.Contains(query.Formats(), o.Session.Format) {
 		return fmt.Errorf("unknown format %q: use one of %s", o.Session.Format, strings.Join(query.Formats(), ", "))
 	}
 	if c.restricted {
@@ -132,7 +133,8 @@ func (c *command) parse(args []string) (err error) {
 	if c.flags.NArg() > 0 {
 		o.Scripts = append(o.Scripts, shell.Script{Text: joinStatements(c.flags.Args())})
 	}
-	if o.Dir = cmp.Or(o.Dir, os.Getenv("CLUEDB_DIR")); o.Dir == "" {
+	o.Dir = cmp.Or(o.Dir, os.Getenv("CLUEDB_DIR"))
+	if o.Dir == "" {
 		o.Dir, err = defaultDir(runtime.GOOS)
 	}
 	return err

@@ -54,7 +54,8 @@ func NewReader(r io.Reader) (*Reader, error) {
 	}
 	// The file does not name its key type, but the wrong one soon gives nonsense.
 	reader.intKeys = soundNodes(sample, true) > soundNodes(sample, false)
-	if reader.readHeader(); reader.err != nil {
+	reader.readHeader()
+	if reader.err != nil {
 		return nil, reader.err
 	}
 	return reader, nil
@@ -89,7 +90,8 @@ func (r *Reader) Read() (key string, vector []float32, err error) {
 			r.layer++
 			r.nodes = r.readCount("node count", math.MaxInt32)
 		default:
-			if _, r.err = r.r.Peek(1); r.err == nil {
+			_, r.err = r.r.Peek(1)
+			if r.err == nil {
 				r.malformed("data follows the last layer")
 			}
 		}

@@ -52,7 +52,8 @@ func write(ctx context.Context, w io.Writer, g *index.Graph, appendKey func(b []
 			if _, err := out.Write(b); err != nil {
 				return err
 			}
-			if b = b[:0]; ctx.Err() != nil {
+			b = b[:0]
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}

@@ -39,13 +39,19 @@ func TestTheAPIIsAsRecorded(t *testing.T) {
 	}
 }
 
-func exportedAPI(t *testing.T) (lines []string) {
+// compiled returns an importer of the project's packages, and the file of each by its path.
+func compiled(t *testing.T) (types.Importer, map[string]string) {
 	exportFiles := map[string]string{}
 	for line := range strings.Lines(goTool(t, root, "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}", "./...")) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exportFiles[path] = file
 	}
-	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) })
+	open := func(path string) (io.ReadCloser, error) { return os.Open(exportFiles[path]) }
+	return importer.ForCompiler(token.NewFileSet(), "gc", open), exportFiles
+}
+
+func exportedAPI(t *testing.T) (lines []string) {
+	packages, exportFiles := compiled(t)
 	aliases := map[string]string{} // from an internal type's full name to its public one
 	for _, path := range slices.Sorted(maps.Keys(exportFiles)) {
 		if layer, ours := layerOf(path); !ours || layer == 0 || strings.Contains(path, "/internal") {

@@ -67,6 +67,32 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+// queryLayers lists the packages of query that know of one another. Each may import only those
+// of later layers, so the statements' packages stay apart. Any other package comes after them all.
+var queryLayers = [][]string{
+	{"query"}, {"codenamescmd", "semantlecmd", "wordcmd", "modelcmd", "evalcmd"}, {"stmt"}, {"saves", "wordmap"}, {"host"}, {"errs"},
+}
+
+func TestQueryImportsPointDown(t *testing.T) {
+	layer := func(path string) int {
+		name := filepath.Base(path)
+		if i := slices.IndexFunc(queryLayers, func(names []string) bool { return slices.Contains(names, name) }); i >= 0 {
+			return i
+		} else if strings.HasSuffix(name, "cmd") {
+			t.Errorf("%s is missing from queryLayers", path)
+		}
+		return len(queryLayers)
+	}
+	for line := range strings.Lines(goTool(t, root, "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./query/...")) {
+		paths := strings.Fields(line)
+		for _, path := range paths[1:] {
+			if strings.HasPrefix(path, module+"/query") && layer(path) <= min(layer(paths[0]), len(queryLayers)-1) {
+				t.Errorf("%s imports %s", paths[0], path)
+			}
+		}
+	}
+}
+
 func TestTheStoreLinksNothingHeavy(t *testing.T) {
 	for path := range strings.Lines(goTool(t, root, "list", "-deps", "./store")) {
 		for _, heavy := range []string{"/starter", "/lexicon", "/associations", "go-prompt", "gonum.org/v1/plot"} {

@@ -56,7 +56,8 @@ func parseBoard(p *syntax.Parser) stmt.Action {
 	)
 	source := func(keyword, kind string, parse func()) {
 		clauses = append(clauses, syntax.Clause{Keywords: keyword, Parse: func() {
-			if sources[kind] = true; len(sources) > 1 {
+			sources[kind] = true
+			if len(sources) > 1 {
 				p.FailAt(p.Peek().Span, "a board comes from lists for the sides, from CARDS or from a file, not from two of them")
 			}
 			parse()
@@ -74,7 +75,8 @@ func parseBoard(p *syntax.Parser) stmt.Action {
 	}
 	source("CARDS", "cards", list(""))
 	source("FROM", "file", func() { file = stmt.ParseInput(p) })
-	if p.Clauses(append(clauses, asClause(p, colourKeywords, &l.colour))...); len(sources) == 0 {
+	p.Clauses(append(clauses, asClause(p, colourKeywords, &l.colour))...)
+	if len(sources) == 0 {
 		p.Unexpected()
 	}
 	return func(c *stmt.Call) (*stmt.Result, error) {
@@ -153,7 +155,8 @@ func (l *layout) board(c *stmt.Call) (*savedBoard, error) {
 			side, _ := saved.side(syntax.Word{Text: card.Side}) // The team's colour is known by now.
 			card.Side = side.String()
 		}
-		if saved.Cards = append(saved.Cards, savedCard{card.Word, card.Side}); card.Revealed {
+		saved.Cards = append(saved.Cards, savedCard{card.Word, card.Side})
+		if card.Revealed {
 			saved.Moves = append(saved.Moves, savedMove{Do: moveReveal, By: codenames.Team.String(), Card: len(saved.Cards)})
 		}
 	}
@@ -180,7 +183,8 @@ func checkCardName(word syntax.Word) error {
 func (l *layout) teamColour(c *stmt.Call) (string, error) {
 	counts, colour := map[string]int{}, ""
 	for _, card := range l.cards {
-		if counts[card.Side]++; isColour(card.Side) && colour == "" {
+		counts[card.Side]++
+		if isColour(card.Side) && colour == "" {
 			colour = card.Side
 		}
 	}

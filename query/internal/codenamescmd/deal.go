@@ -44,7 +44,8 @@ func (d *dealer) clauses(p *syntax.Parser) []syntax.Clause {
 		stmt.WordClause(p, "WORDS", syntax.FileSlot, &d.file),
 		{Keywords: "CARDS", Parse: func() {
 			start := p.Peek().Start
-			if d.cards = p.Int("CARDS", 0, syntax.NoMost); d.cards != usualCards && d.cards != smallCards {
+			d.cards = p.Int("CARDS", 0, syntax.NoMost)
+			if d.cards != usualCards && d.cards != smallCards {
 				p.FailAt(p.Since(start), "CARDS is %d or %d", usualCards, smallCards)
 			}
 		}},

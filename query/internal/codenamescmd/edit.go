@@ -41,7 +41,8 @@ func parseMove(p *syntax.Parser) stmt.Action {
 		case side.String():
 			return b.told(fmt.Sprintf("%s is %s already.", card.Word, whose(side))), nil
 		}
-		if card.Side, b.saved.Seed = side.String(), nil; b.saved.lacksTeam() {
+		card.Side, b.saved.Seed = side.String(), nil
+		if b.saved.lacksTeam() {
 			return nil, errNoTeam()
 		}
 		return replayBoard(b.saved, b.view).told(fmt.Sprintf("%s is now %s.", card.Word, whose(side))),

@@ -83,7 +83,8 @@ func readRealTurns(text string) (turns []codenames.RealTurn, err error) {
 			Game json.RawMessage `json:"game"`
 			N    any             `json:"n"`
 		}
-		if err = d.Decode(&turn); err == nil {
+		err = d.Decode(&turn)
+		if err == nil {
 			n, _ := turn.N.(float64)
 			turn.RealTurn.Game, turn.RealTurn.N = string(turn.Game), int(n)
 			turns = append(turns, turn.RealTurn)
@@ -91,7 +92,8 @@ func readRealTurns(text string) (turns []codenames.RealTurn, err error) {
 	}
 	for err == nil {
 		var token json.Token
-		if token, err = d.Token(); err == nil && token != json.Delim(']') {
+		token, err = d.Token()
+		if err == nil && token != json.Delim(']') {
 			err = errors.New("more follows the array")
 		}
 	}

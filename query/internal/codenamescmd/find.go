@@ -72,7 +72,8 @@ func (b *board) find(words ...syntax.Word) (places []int, err error) {
 	)
 	for _, word := range words {
 		place := b.place(word.Text)
-		if places = append(places, place); place >= 0 {
+		places = append(places, place)
+		if place >= 0 {
 			continue
 		}
 		name, similar := fmt.Sprintf("%.60q", word.Text), suggest.Among(word.Text, b.words())

@@ -49,7 +49,8 @@ func parseGuess(p *syntax.Parser) stmt.Action {
 		first.Is("AS") && slices.ContainsFunc(teamKeywords, second.Is)
 	if !startsClause && p.AtWord(syntax.WordSlot) {
 		q.clue = p.Word(syntax.WordSlot)
-		if p.Expect("a number"); p.Peek().IsNumber() || p.Peek().Is("-") || p.Peek().Is("UNLIMITED") {
+		p.Expect("a number")
+		if p.Peek().IsNumber() || p.Peek().Is("-") || p.Peek().Is("UNLIMITED") {
 			q.n = new(parseClueNumber(p))
 		}
 	}

@@ -59,7 +59,8 @@ func (f *fallbacks) strategy(c *stmt.Call, name string) (codenames.Strategy, err
 
 func (f *fallbacks) report(c *stmt.Call, result *stmt.Result) {
 	n := int(f.Load())
-	if result.Note("llm_fallbacks", n); n > 0 {
+	result.Note("llm_fallbacks", n)
+	if n > 0 {
 		c.Warn("the language model gave no usable answer %s, and the figures include what human did in its place", prose.Count(n, "time"))
 	}
 }

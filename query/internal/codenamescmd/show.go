@@ -73,7 +73,8 @@ func (b *board) summary() stmt.Fields {
 		teamLeft, opponentLeft = b.Left(codenames.Team), b.Left(codenames.Opponent)
 	}
 	if current, ok := b.Current(); ok && !b.over() {
-		if clue, n = current.Clue.Typed, current.N; current.N > 0 {
+		clue, n = current.Clue.Typed, current.N
+		if current.N > 0 {
 			guesses = current.GuessesLeft()
 		}
 	}

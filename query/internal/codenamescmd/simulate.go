@@ -123,7 +123,8 @@ func (q *codenamesTrial) simulation(c *stmt.Call, fallbacks *fallbacks) (s coden
 	if s.Spymaster.Strategy, err = fallbacks.strategy(c, q.strategy); err != nil {
 		return s, err
 	}
-	if s.Guesser.Strategy, err = fallbacks.strategy(c, q.guesserStrategy); err == nil && q.against != "" {
+	s.Guesser.Strategy, err = fallbacks.strategy(c, q.guesserStrategy)
+	if err == nil && q.against != "" {
 		s.Against, err = fallbacks.strategy(c, q.against)
 	}
 	return s, err

@@ -96,7 +96,8 @@ func evaluateAnalogies(c *stmt.Call, words *measure.Vocabulary, file syntax.Word
 			t = tally{t.correct + correct, t.covered + covered, t.questions + len(batch)}
 			c.Counter("solving")(total.questions+t.questions, len(lines))
 		}
-		if total = (tally{total.correct + t.correct, total.covered + t.covered, total.questions + t.questions}); s.name != "" {
+		total = (tally{total.correct + t.correct, total.covered + t.covered, total.questions + t.questions})
+		if s.name != "" {
 			add(s.name, t)
 		}
 	}

@@ -66,7 +66,8 @@ func readRows(c *stmt.Call, file syntax.Word, lines []textfile.Line, shape rowSh
 		if columns != nil && slices.Max(columns) < len(cells) {
 			cells = stmt.Pick(cells, columns)
 		}
-		switch cells = (textfile.Line{Cells: cells}).Filled(); {
+		cells = (textfile.Line{Cells: cells}).Filled()
+		switch {
 		case len(cells) > 0 && take(cells):
 			started = true
 		case started || columns != nil:

@@ -43,7 +43,8 @@ func parseEvaluateIndex(p *syntax.Parser) stmt.Action {
 			return nil, errs.Invalid("model %s has no words to search for", c.Model())
 		}
 		opts := c.SearchOptions(false)
-		if opts.Limit, opts.Filter = limit, filter; opts.Engine != store.Coder {
+		opts.Limit, opts.Filter = limit, filter
+		if opts.Engine != store.Coder {
 			opts.Engine = store.HNSW
 		}
 		r, err := measure.RecallOf(c.Ctx, v.Space, queries, opts)

@@ -88,7 +88,8 @@ func (s *Scope) substring(n *Node) (*Expr, error) {
 		if len(bounds) > 1 {
 			end = start + bounds[1].number(r)
 		}
-		if start, end = max(start, 0), min(end, size); start < end {
+		start, end = max(start, 0), min(end, size)
+		if start < end {
 			return string(runes[int(start):int(end)])
 		}
 		return ""

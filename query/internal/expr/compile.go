@@ -98,7 +98,8 @@ func (s *Scope) operands(n *Node, want kind) (operands []*Expr, perRow bool, err
 
 func (s *Scope) compile(n *Node) (*Expr, error) {
 	const bytesPerStep, mostWork = 64, 10 * maxOperators
-	if s.work += 1 + len(n.text)/bytesPerStep; s.work > mostWork {
+	s.work += 1 + len(n.text)/bytesPerStep
+	if s.work > mostWork {
 		err := errorAt(n.Span, "with its names written out, the statement has more than %d operators", mostWork)
 		err.Limit = true
 		return nil, err
@@ -176,7 +177,8 @@ func (s *Scope) name(n *Node) (*Expr, error) {
 		return &Expr{kind: truth, truth: func(Row) bool { return name == "true" }}, nil
 	}
 	if e, ok := s.aliases[name]; ok {
-		if s.sawTotal = s.sawTotal || e.holdsTotal; e.holdsTotal && !s.mayAggregate {
+		s.sawTotal = s.sawTotal || e.holdsTotal
+		if e.holdsTotal && !s.mayAggregate {
 			return nil, errorAt(n.Span, "%s sums up many rows, so it cannot be used here", n.text)
 		}
 		s.work += e.work

@@ -21,7 +21,8 @@ type parser struct {
 func Parse(p *syntax.Parser) *Node { return (&parser{Parser: p}).or() }
 
 func (p *parser) node(start int, op string, operands ...*Node) *Node {
-	if p.operators++; p.operators > maxOperators {
+	p.operators++
+	if p.operators > maxOperators {
 		p.TooLarge("an expression has at most %d operators", maxOperators)
 	}
 	return &Node{Span: p.Since(start), op: op, operands: operands}
@@ -120,7 +121,8 @@ func (p *parser) predicate(start int, left *Node) *Node {
 	case "REGEXP":
 		list = []syntax.Word{p.Word("a pattern such as '^q'")}
 	default:
-		if list = []syntax.Word{p.Word("a pattern such as 'q%'")}; p.Accept("ESCAPE") {
+		list = []syntax.Word{p.Word("a pattern such as 'q%'")}
+		if p.Accept("ESCAPE") {
 			list = append(list, p.Word("a character"))
 		}
 	}

@@ -136,7 +136,8 @@ func (s *Scope) like(n *Node) (*Expr, error) {
 	}
 	pattern, escape := n.list[0], rune(-1)
 	if len(n.list) > 1 {
-		if escape, _ = utf8.DecodeRuneInString(n.list[1].Text); utf8.RuneCountInString(n.list[1].Text) != 1 {
+		escape, _ = utf8.DecodeRuneInString(n.list[1].Text)
+		if utf8.RuneCountInString(n.list[1].Text) != 1 {
 			return nil, errorAt(n.list[1].Span, "ESCAPE takes one character")
 		}
 	}

@@ -73,12 +73,33 @@ func (h Host) IsFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Open opens a file for reading.
-func (h Host) Open(file syntax.Word) (io.ReadCloser, error) { return withFile(h, file, os.Open) }
+// An Input is a file that a statement names or, with Stdin, standard input.
+type Input struct {
+	syntax.Word
+	Stdin bool
+}
 
-// OpenVectors opens a vector file.
-func (h Host) OpenVectors(ctx context.Context, file syntax.Word, opts vecfile.Options) (*vecfile.Reader, error) {
-	return withFile(h, file, func(path string) (*vecfile.Reader, error) { return vecfile.Open(ctx, path, opts) })
+// Open opens an input for reading.
+func (h Host) Open(in Input) (io.ReadCloser, error) {
+	switch {
+	case !in.Stdin:
+		return withFile(h, in.Word, os.Open)
+	case h.Stdin == nil:
+		return nil, errs.InvalidAt(in.Span,
+			"standard input is taken by the statements; pipe the data in and give the statements with -c")
+	}
+	return io.NopCloser(h.Stdin), nil
+}
+
+// OpenVectors opens an input that is a vector file.
+func (h Host) OpenVectors(ctx context.Context, in Input, opts vecfile.Options) (*vecfile.Reader, error) {
+	if !in.Stdin {
+		return withFile(h, in.Word, func(path string) (*vecfile.Reader, error) { return vecfile.Open(ctx, path, opts) })
+	}
+	if _, err := h.Open(in); err != nil {
+		return nil, err
+	}
+	return vecfile.NewReader(ctx, h.Stdin, opts)
 }
 
 // Export writes a model to a vector file, and returns the paths of all the files that it took.

@@ -42,12 +42,15 @@ func (h Host) LanguageModel(address string) (llm.Strategy, error) {
 
 // A Download is a fetched vector file.
 type Download struct {
-	hub.Download
+	// Path is the file. Name and Language are defaults for the model, and Language may be empty.
+	Path, Name, Language string
 	// Open reads the file. NoFiles does not apply, as the statement did not choose its path.
 	Open func(vecfile.Options) (*vecfile.Reader, error)
+	// Remove deletes the file.
+	Remove func() error
 }
 
-// Download fetches a source and calls use on it. Unless that succeeds, the file stays in
+// Download fetches a source and calls use on it. Unless use removes it, the file stays in
 // the data folder, so that another try need not fetch it again.
 func (h Host) Download(ctx context.Context, source string, progress func(done, total int64), use func(Download) error) error {
 	if err := h.CheckNetwork(); err != nil {
@@ -72,5 +75,5 @@ func (h Host) Download(ctx context.Context, source string, progress func(done, t
 	}
 	defer fetched.Close()
 	open := func(opts vecfile.Options) (*vecfile.Reader, error) { return vecfile.Open(ctx, fetched.Path, opts) }
-	return use(Download{fetched, open})
+	return use(Download{fetched.Path, fetched.Name, fetched.Language, open, fetched.Remove})
 }

@@ -33,7 +33,8 @@ func NewVocabulary(m solve.Model, size int) *Vocabulary {
 	v := &Vocabulary{model: m, keys: make(map[string]string, min(size, m.Info().Words))}
 	lastRank := 0
 	for word, rank := range m.Words() {
-		if size--; size < 0 {
+		size--
+		if size < 0 {
 			break
 		}
 		if folded := fold(word); v.keys[folded] == "" {
@@ -114,7 +115,8 @@ func (v *Vocabulary) Solve(ctx context.Context, analogies []Analogy, opts store.
 			for i, weight := range []float64{-1, 1, 1} {
 				solve.AddUnit(query, vectors[i], weight)
 			}
-			if covered++; solve.Length(query) > 0 {
+			covered++
+			if solve.Length(query) > 0 {
 				asked, queries = append(asked, analogy), append(queries, query)
 			}
 		}

@@ -15,7 +15,8 @@ import (
 func Queries(m solve.Model, n int, seed uint64) (queries [][]float32) {
 	var words []string
 	for word := range m.Words() {
-		if words = append(words, word); len(words) == solve.CommonWords && m.Info().ByFrequency {
+		words = append(words, word)
+		if len(words) == solve.CommonWords && m.Info().ByFrequency {
 			break
 		}
 	}

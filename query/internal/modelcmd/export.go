@@ -42,7 +42,8 @@ func parseExport(p *syntax.Parser) stmt.Action {
 			p.RequireOne(formatNames()...)
 		}
 		// As people say it: FORMAT word2vec binary, FORMAT json lines.
-		if format = p.Word("a format"); p.Peek().Is("binary") || p.Peek().Is("text") || p.Peek().Is("lines") {
+		format = p.Word("a format")
+		if p.Peek().Is("binary") || p.Peek().Is("text") || p.Peek().Is("lines") {
 			format.Text += "-" + p.Next().Text
 		}
 	}})

@@ -20,7 +20,8 @@ func createHashed(c *stmt.Call, st *store.Store, name, of syntax.Word, limit int
 	}
 	var words []string
 	for word := range v.Words() {
-		if words = append(words, word); len(words) == limit {
+		words = append(words, word)
+		if len(words) == limit {
 			break
 		}
 	}

@@ -44,7 +44,8 @@ func (im *importer) parseClauses(p *syntax.Parser) {
 // import = input { "AS" name | "LIMIT" count | "MEMBER" name | "LANGUAGE" code | "NO INDEX" | "REPLACE" }
 func parseImport(p *syntax.Parser) stmt.Action {
 	in, im := stmt.ParseInput(p), new(importer)
-	if im.parseClauses(p); im.name.Text == "" {
+	im.parseClauses(p)
+	if im.name.Text == "" {
 		p.Lacks("IMPORT needs a name for the model: add AS and one")
 	}
 	if strings.Contains(in.Text, "://") || strings.HasPrefix(in.Text, "hf:") {
@@ -52,14 +53,7 @@ func parseImport(p *syntax.Parser) stmt.Action {
 	}
 	return stmt.Writing(func(c *stmt.Call, st *store.Store) (*stmt.Result, error) {
 		return im.load(c, st, in.Word, func(opts vecfile.Options) (*vecfile.Reader, error) {
-			if !in.Stdin {
-				return c.Host.OpenVectors(c.Ctx, in.Word, opts)
-			}
-			stdin, err := c.Open(in)
-			if err != nil {
-				return nil, err
-			}
-			return vecfile.NewReader(c.Ctx, stdin, opts)
+			return c.Host.OpenVectors(c.Ctx, in, opts)
 		})
 	})
 }

@@ -1,7 +1,6 @@
 package modelcmd
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -149,8 +148,11 @@ func parseGet(p *syntax.Parser) stmt.Action {
 		// A statement can name a key a million times, and each row copies its vector.
 		result.Stream = func(emit func([]any) error) error {
 			for _, key := range keys {
+				if err := c.Ctx.Err(); err != nil {
+					return err
+				}
 				entry, _ := v.Get(key.Text)
-				if err := cmp.Or(c.Ctx.Err(), emit([]any{entry.Word, entry.Rank, entry.Vector})); err != nil {
+				if err := emit([]any{entry.Word, entry.Rank, entry.Vector}); err != nil {
 					return err
 				}
 			}

@@ -60,7 +60,8 @@ type copiedRows struct {
 
 func (r *copiedRows) Read() (string, []float32, error) {
 	word, vector, ok := r.next()
-	if r.left--; !ok || r.left < 0 {
+	r.left--
+	if !ok || r.left < 0 {
 		return "", nil, io.EOF
 	}
 	return word, vector, nil

@@ -36,7 +36,8 @@ func newAdviser(c *stmt.Call, g *pageGame, where *expr.Node) (*adviser, error) {
 		a.opts.Candidates, err = c.WordsWhere(v, where)
 	} else if g.Where != "" {
 		p := syntax.NewParser(g.Where)
-		if where = expr.Parse(p); p.Err() != nil {
+		where = expr.Parse(p)
+		if p.Err() != nil {
 			return nil, c.Games.Damaged(errors.New(p.Err().Message))
 		}
 		if a.opts.Candidates, err = c.WordsWhere(v, where); err != nil {
@@ -122,7 +123,8 @@ func (a *adviser) consult(c *stmt.Call, agent semantle.Agent, strategy string, l
 	if strategy == gradientAgent || advice.Widened > 0 {
 		const worthCounting = 1000
 		bayes := semantle.NewBayes(a.view.Space, a.opts)
-		if _, err = a.replay(bayes); err == nil {
+		_, err = a.replay(bayes)
+		if err == nil {
 			odds, err = bayes.Suggest(c.Ctx, worthCounting)
 		}
 	}

@@ -51,7 +51,8 @@ func agentOptions(c *stmt.Call, strategy string) semantle.Options {
 	search := c.SearchOptions(false)
 	opts := semantle.Options{Engine: search.Engine, Effort: search.Effort}
 	if presetSetting.In(c) == personPreset {
-		if opts.Detuning = semantle.CohortLikeAPerson(); strategy == gradientAgent {
+		opts.Detuning = semantle.CohortLikeAPerson()
+		if strategy == gradientAgent {
 			opts.Detuning = semantle.GradientLikeAPerson()
 		}
 	}

@@ -75,7 +75,8 @@ func (a *adviser) hint(c *stmt.Call) (*stmt.Result, error) {
 	}
 	warnOfUnknownGuesses(c, unknown)
 	hint, err := bayes.Hint(c.Ctx)
-	switch warnOfSuspects(c, hint.Suspects); {
+	warnOfSuspects(c, hint.Suspects)
+	switch {
 	case err != nil:
 		return nil, err
 	case hint.Word != "":

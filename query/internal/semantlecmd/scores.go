@@ -27,7 +27,8 @@ var decimalsAfterComma = regexp.MustCompile(`^\d\d?$`)
 // score = word { word } number [ mark ]
 func parseScore(p *syntax.Parser) (s typedScore) {
 	word := p.Words(syntax.WordSlot, syntax.Token.IsNumber)
-	if s.Word = word.Text; strings.TrimSpace(s.Word) == "" {
+	s.Word = word.Text
+	if strings.TrimSpace(s.Word) == "" {
 		p.FailAt(word.Span, "expected a word, found empty quotes")
 	}
 	var number syntax.Span
@@ -50,12 +51,14 @@ func parseMark(p *syntax.Parser) (rank int, cold bool) {
 	case p.StartsLine() && (next.Is("COLD") || next.Is("FOUND")) && (second.IsNumber() || second.Is("-")):
 		return 0, false // It is a list's next guess.
 	case next.Is("FOUND"):
-		if p.Next(); p.Peek().Is("!") {
+		p.Next()
+		if p.Peek().Is("!") {
 			p.Next()
 		}
 		return 0, false
 	case p.Accept("RANK") || next.IsNumber() && second.Is("/"):
-		if rank = p.Int("RANK", 1, semantle.TopRank); p.Peek().Is("/") {
+		rank = p.Int("RANK", 1, semantle.TopRank)
+		if p.Peek().Is("/") {
 			p.Next()
 			p.Require(strconv.Itoa(semantle.TopRank))
 		}
@@ -89,7 +92,8 @@ func (s *scoreSource) clauses(p *syntax.Parser) []syntax.Clause {
 		{Keywords: "(", Parse: func() {
 			once()
 			for p.Err() == nil && !p.Accept(")") {
-				if s.listed = append(s.listed, parseScore(p)); len(s.listed) > semantle.MaxResults {
+				s.listed = append(s.listed, parseScore(p))
+				if len(s.listed) > semantle.MaxResults {
 					p.TooLarge("%v", semantle.ErrTooLong)
 				}
 				// A new line separates scores as well as a comma does.
@@ -120,7 +124,8 @@ func (s *scoreSource) game(c *stmt.Call) (*pageGame, error) {
 	table, err := semantle.ParseTable(text)
 	if err != nil {
 		e := semantleError(err)
-		if e.Message = name + ": " + e.Message; s.file != nil {
+		e.Message = name + ": " + e.Message
+		if s.file != nil {
 			return nil, errs.InFile(s.file.Word, e)
 		}
 		if errors.Is(err, semantle.ErrTable) && strings.TrimSpace(text) == "" {
@@ -171,7 +176,8 @@ func (t *gameTerms) clauses(p *syntax.Parser) []syntax.Clause {
 		agentClause(p, &t.strategy),
 		{Keywords: "WHERE", Parse: func() {
 			start := p.Peek().Start
-			if t.where = expr.Parse(p); p.Err() == nil {
+			t.where = expr.Parse(p)
+			if p.Err() == nil {
 				t.whereText = p.Source(p.Since(start))
 			}
 		}},

@@ -109,7 +109,8 @@ func parseSemantle(p *syntax.Parser) stmt.Action {
 		q      consultation
 		source scoreSource
 	)
-	if p.Clauses(append(slices.Concat(source.clauses(p), q.clauses(p)), q.limitClause(p))...); !source.given {
+	p.Clauses(append(slices.Concat(source.clauses(p), q.clauses(p)), q.limitClause(p))...)
+	if !source.given {
 		p.Unexpected()
 	}
 	return func(c *stmt.Call) (*stmt.Result, error) {
@@ -166,7 +167,8 @@ func parseSkip(p *syntax.Parser) stmt.Action {
 	)
 	for more := true; more; more = p.Accept(",") {
 		word := p.Words(syntax.WordSlot, func(t syntax.Token) bool { return t.Is("LIMIT") })
-		if words = append(words, word); len(words) > stmt.MaxWords {
+		words = append(words, word)
+		if len(words) > stmt.MaxWords {
 			p.TooLarge("this list can hold at most %d words", stmt.MaxWords)
 		}
 	}

@@ -171,7 +171,8 @@ func agentsGuess(c *stmt.Call, strategy string, g *playedGame, scorer *semantle.
 		return "", err
 	}
 	opts := agentOptions(c, strategy)
-	if opts.Nearest = scorer.Nearest(); strategy == "" {
+	opts.Nearest = scorer.Nearest()
+	if strategy == "" {
 		strategy, opts.Detuning = gradientAgent, semantle.GradientLikeAPerson()
 	}
 	if g.Scorer != c.Model() {

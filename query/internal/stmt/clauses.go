@@ -35,7 +35,8 @@ func BoundClause(p *syntax.Parser, keyword string, most float64, bound **float64
 // WordClause is keywords and one word, which may not be empty.
 func WordClause(p *syntax.Parser, keywords string, slot syntax.Slot, word *syntax.Word) syntax.Clause {
 	return syntax.Clause{Keywords: keywords, Parse: func() {
-		if *word = p.Word(slot); word.Text == "" {
+		*word = p.Word(slot)
+		if word.Text == "" {
 			p.FailAt(word.Span, "expected %s, found empty quotes", slot)
 		}
 	}}

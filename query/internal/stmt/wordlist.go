@@ -30,7 +30,8 @@ func (c *Call) ReadWordList(v *View, file syntax.Word) (words []string, err erro
 	}
 	if len(lines) > 1 {
 		if title := strings.Join(lines[0].Cells, ""); listTitle.MatchString(title) {
-			if lines = lines[1:]; known(title) {
+			lines = lines[1:]
+			if known(title) {
 				c.Warn("%s: the first line, %q, is taken for a title", file.Text, title)
 			}
 		}

@@ -40,7 +40,8 @@ func (p *Parser) fail(err *Error) {
 // but its end is just unexpected.
 func (p *Parser) Lacks(format string, args ...any) {
 	atEnd := p.err == nil && (p.token.Kind == End || p.token.Is(";"))
-	if p.Unexpected(); atEnd {
+	p.Unexpected()
+	if atEnd {
 		p.err.Message = fmt.Sprintf(format, args...)
 	}
 }

@@ -70,7 +70,8 @@ func (p *Parser) Next() Token {
 		return taken
 	}
 	p.lastEnd, p.expected = taken.End, p.expected[:0]
-	switch p.token = Scan(p.text, taken.End); {
+	p.token = Scan(p.text, taken.End)
+	switch {
 	case p.token.Kind != Unclosed:
 	case p.text[p.token.Start] == '/':
 		p.fail(&Error{Span: p.token.Span, Message: "this comment is not closed with */", Incomplete: true})
@@ -200,7 +201,8 @@ func (p *Parser) Wrap(inner func(), outer Clause) {
 
 // Nested runs parse one level deeper.
 func (p *Parser) Nested(parse func()) {
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.TooLarge("the statement nests more than %d levels deep", MaxDepth)
 	} else {
 		parse()

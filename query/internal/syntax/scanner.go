@@ -91,7 +91,8 @@ func Scan(text string, from int) Token {
 	case closers[r] != "":
 		return scanQuoted(text, start)
 	}
-	if size = strings.IndexFunc(rest, endsWord); size < 0 {
+	size = strings.IndexFunc(rest, endsWord)
+	if size < 0 {
 		return token(Bare, len(rest))
 	}
 	if last := rest[size-1]; last == 'e' || last == 'E' {
@@ -103,7 +104,8 @@ func Scan(text string, from int) Token {
 func skipSpace(text string, at int) int {
 	for {
 		rest := strings.TrimLeftFunc(text[at:], IsSpace)
-		switch at = len(text) - len(rest); {
+		at = len(text) - len(rest)
+		switch {
 		case strings.HasPrefix(rest, "--"):
 			at += lineLength(rest)
 		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):

@@ -83,7 +83,8 @@ func (p *Parser) Items(item func()) {
 		if count == MaxList {
 			p.TooLarge("a list has at most %d items", MaxList)
 		}
-		if item(); !p.Accept(",") {
+		item()
+		if !p.Accept(",") {
 			p.Require(")")
 			return
 		}
@@ -152,7 +153,8 @@ func (p *Parser) Literal() (vector []float32, span Span) {
 	for p.err == nil {
 		value, _ := p.Number(32)
 		vector = append(vector, float32(value))
-		if p.Accept(","); p.Accept("]") {
+		p.Accept(",")
+		if p.Accept("]") {
 			break
 		}
 	}

@@ -21,7 +21,8 @@ func (p *Parser) Sum() Sum {
 	start := p.token.Start
 	terms := p.product()
 	for p.token.Is("+") || p.token.Is("-") {
-		if terms = append(terms, p.product()...); len(terms) > MaxTerms {
+		terms = append(terms, p.product()...)
+		if len(terms) > MaxTerms {
 			p.TooLarge("a sum has at most %d terms", MaxTerms)
 		}
 	}
@@ -63,7 +64,8 @@ func (p *Parser) product() []Term {
 
 // operand = word | literal | "(" sum ")"
 func (p *Parser) operand() (terms []Term) {
-	switch p.Expect(WordSlot); {
+	p.Expect(WordSlot)
+	switch {
 	case p.token.Kind == Bare || p.token.Kind == Quoted:
 		word := p.Next()
 		return []Term{{Weight: 1, Word: Word{word.Text, word.Span}}}

@@ -66,7 +66,8 @@ func similarities(names []string, terms []solve.Term) *stmt.Result {
 	for i, a := range terms {
 		for j, b := range terms {
 			similarity := store.Cosine(a.Vector, b.Vector)
-			if heat.Values[i] = append(heat.Values[i], float64(similarity)); i < j {
+			heat.Values[i] = append(heat.Values[i], float64(similarity))
+			if i < j {
 				result.Add(a.Typed, b.Typed, similarity)
 			}
 		}

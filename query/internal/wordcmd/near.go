@@ -56,7 +56,8 @@ func parseNear(p *syntax.Parser) stmt.Action {
 func explainSecondWord(p *syntax.Parser, sum string) {
 	next := p.Peek()
 	p.Expect("the end of the statement")
-	switch p.Unexpected(); {
+	p.Unexpected()
+	switch {
 	case next.Is(","):
 		p.Err().Message = "NEAR takes one sum: join words with + or -, as in NEAR cat + dog"
 	case p.Err().Suggestions == nil && next.Text != strings.ToUpper(next.Text) && syntax.QuoteIfNeeded(sum) == sum:

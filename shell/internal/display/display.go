@@ -51,7 +51,8 @@ func Cut(s string, width int) (head, rest string) {
 	rest, state := s, -1
 	for rest != "" {
 		_, after, cells, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if width -= cells; width < 0 && len(rest) < len(s) {
+		width -= cells
+		if width < 0 && len(rest) < len(s) {
 			break
 		}
 		rest, state = after, next

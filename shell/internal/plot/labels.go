@@ -70,7 +70,8 @@ func (p *pen) roomFor(marks []mark, size vg.Point) vg.Point {
 		if m.label == "" {
 			continue
 		}
-		if count++; count > maxLabels {
+		count++
+		if count > maxLabels {
 			marks[i].label = ""
 			continue
 		}

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
 	"errors"
 	"flag"
@@ -319,5 +320,15 @@ func TestTree(t *testing.T) {
 `
 	if got != want || err != nil {
 		t.Errorf("got %v\n%s", err, got)
+	}
+}
+
+func TestACancelledPictureLeavesNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, _, err := SaveAsNew(ctx, "near", samples()["map-one"])
+	if files, _ := os.ReadDir("."); !errors.Is(err, context.Canceled) || len(files) > 0 {
+		t.Errorf("got %v, and the files %v", err, files)
 	}
 }

@@ -2,6 +2,7 @@
 package plot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,11 +36,10 @@ func Save(ctx context.Context, file string, figures []figure.Figure) (warnings [
 	}()
 	select {
 	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-drawn:
-		if err != nil {
-			return nil, err
-		}
+	case err = <-drawn:
+	}
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
 	}
 	err = atomicfile.Write(file, func(w io.Writer) error {
 		_, err := w.Write(data)
@@ -67,7 +67,8 @@ func SaveAsNew(ctx context.Context, name string, figures []figure.Figure) (file 
 // reserve creates the file, so that no other process picks its name.
 func reserve(name string) (file string, err error) {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })
-	if name = strings.Join(words, "-"); name == "" {
+	name = strings.Join(words, "-")
+	if name == "" {
 		name = "plot"
 	}
 	file = name + ".svg"

@@ -89,7 +89,8 @@ func visualOrder(s string) string {
 	runs := make([]string, order.NumRuns())
 	for i := range runs {
 		run := order.Run(i)
-		if runs[i] = run.String(); run.Direction() == bidi.RightToLeft {
+		runs[i] = run.String()
+		if run.Direction() == bidi.RightToLeft {
 			runs[i] = uniseg.ReverseString(runs[i])
 		}
 	}

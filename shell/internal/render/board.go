@@ -77,7 +77,8 @@ func (g *grid) writeCards(w io.Writer, row []query.BoardCard) {
 			if line < len(words[i]) {
 				text = words[i][line]
 			} else if line == height {
-				if text = sideLabel(card, g.columns[i].width); card.Revealed {
+				text = sideLabel(card, g.columns[i].width)
+				if card.Revealed {
 					filler = g.frame.shade
 				}
 			}

@@ -30,13 +30,15 @@ func writeBrief(ctx context.Context, w io.Writer, r *query.Result, d Device) {
 	t := newTable(d)
 	var drawn strings.Builder
 	for _, block := range split(columnsOf(ctx, r.Columns, boundItems(r.Rows), vectorNumbers, display.Escape), d.Width) {
-		if t.columns = narrowAtSpaces(block, d.Width); tableWidth(t.columns) > d.Width {
+		t.columns = narrowAtSpaces(block, d.Width)
+		if tableWidth(t.columns) > d.Width {
 			for _, c := range block {
 				for i, cell := range c.cells {
 					c.cells[i] = strings.ReplaceAll(cell, noBreak, " ")
 				}
 			}
-			if t.columns = narrowAtSpaces(block, d.Width); tableWidth(t.columns) > d.Width {
+			t.columns = narrowAtSpaces(block, d.Width)
+			if tableWidth(t.columns) > d.Width {
 				t.columns = narrow(block, d.Width)
 			}
 		}

@@ -53,7 +53,8 @@ func writeTable(ctx context.Context, w io.Writer, r *query.Result, total int, d 
 		return
 	}
 	rows := r.Rows
-	if t.elided = len(rows) > maxRows; t.elided {
+	t.elided = len(rows) > maxRows
+	if t.elided {
 		rows = slices.Concat(rows[:endRows], rows[len(rows)-endRows:])
 	}
 	for _, block := range split(columnsOf(ctx, r.Columns, rows, vectorNumbers, display.Escape), d.Width) {
@@ -153,7 +154,8 @@ func (t table) writeRow(w io.Writer, header bool, cellOf func(column) string) {
 			if line < len(cells[i]) {
 				text = t.device.isolate(cells[i][line])
 			}
-			if text = c.pad(text); header {
+			text = c.pad(text)
+			if header {
 				text = t.device.paint(bold, text)
 			}
 			fmt.Fprint(w, bar, " ", text, " ")

@@ -10,7 +10,8 @@ import (
 
 // writeText writes any number of whole lines.
 func writeText(w io.Writer, text string) {
-	if text = strings.TrimRight(text, "\n"); text != "" {
+	text = strings.TrimRight(text, "\n")
+	if text != "" {
 		fmt.Fprintln(w, display.EscapeExcept(text, "\n\t"))
 	}
 }
