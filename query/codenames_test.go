@@ -158,7 +158,7 @@ func testGuessRemembers(t *testing.T, s *Session) {
 		t.Errorf("with one card found, picked %v", got)
 	}
 	r = exec(t, s, "REVEAL money AS NEUTRAL; GUESS ocean 2")
-	if got := r.Summary.Get("unfinished"); !slices.Equal(got.(Fields), Fields{{"theatre", 1}}) {
+	if got := r.Summary.Get("unfinished"); !slices.Equal(got.(Fields), Fields{{Name: "theatre", Value: 1}}) {
 		t.Errorf("the unfinished clues are %v", got)
 	}
 	r = exec(t, s, "GUESS USING naive")

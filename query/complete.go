@@ -65,10 +65,12 @@ func splitAtCursor(text string) (statement, word int, ok bool) {
 		switch {
 		case token.Is(";"):
 			statement = token.End
-		case lang.isVerb(token) && strings.ContainsAny(text[last.End:token.Start], "\r\n") && !isIncomplete(text[statement:token.Start]):
+		case lang.isVerb(token) && strings.ContainsAny(text[last.End:token.Start], "\r\n") &&
+			!isIncomplete(text[statement:token.Start]):
 			statement = token.Start
 		}
-		if token.Start > last.End || endsWord(last) || token.Kind == syntax.Symbol && token.Text != "/" && token.Text != "-" {
+		if token.Start > last.End || endsWord(last) ||
+			token.Kind == syntax.Symbol && token.Text != "/" && token.Text != "-" {
 			word = token.Start
 		}
 		last = token

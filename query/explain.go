@@ -15,11 +15,11 @@ func (l *language) explainStatement() *stmt.Statement {
 		Help: stmt.Help{
 			Summary: "Run a search and show how it was answered.",
 			Syntax:  "EXPLAIN NEAR … | SELECT … | CLUE …",
-			About: "The planner walks the graph when it expects that to cost under half as much as a scan, given the size of the " +
-				"model, the limit and the share of words that pass `WHERE`. `SET engine` overrides it.",
+			About: "The planner walks the graph when it expects that to cost under half as much as a scan, given the " +
+				"size of the model, the limit and the share of words that pass `WHERE`. `SET engine` overrides it.",
 			Examples: []string{"EXPLAIN NEAR ocean", "EXPLAIN NEAR ocean WHERE word LIKE 'z%'"},
-			Fields: "Rows: `step`, `detail`, `visited`, `ms`. Summary: `engine`, `visited` (rows scored by the search), " +
-				"`rows` (returned), `ms`.",
+			Fields: "Rows: `step`, `detail`, `visited`, `ms`. Summary: `engine`, `visited` (rows scored by the " +
+				"search), `rows` (returned), `ms`.",
 		},
 	}
 }
@@ -46,7 +46,8 @@ func (l *language) parseExplain(p *syntax.Parser) stmt.Action {
 				search = step
 			}
 		}
-		result.Note("engine", search.Name, "visited", search.Visited, "rows", rows, "ms", stmt.Milliseconds(end.Sub(start)))
+		result.Note("engine", search.Name, "visited", search.Visited, "rows", rows,
+			"ms", stmt.Milliseconds(end.Sub(start)))
 		return result, nil
 	}
 }

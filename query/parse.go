@@ -82,7 +82,8 @@ func (l *language) parseInner(p *syntax.Parser, fits func(*stmt.Statement) bool)
 
 // foreignVerbs maps what people guess, or know from other databases, to what does that here.
 var foreignVerbs = map[string]string{
-	"DESCRIBE": "SHOW MODELS", "DESC": "SHOW MODELS", "LIST": "SHOW MODELS", ".TABLES": "SHOW MODELS", ".SCHEMA": "HELP EXPRESSIONS",
+	"DESCRIBE": "SHOW MODELS", "DESC": "SHOW MODELS", "LIST": "SHOW MODELS",
+	".TABLES": "SHOW MODELS", ".SCHEMA": "HELP EXPRESSIONS",
 	"NEAREST": "NEAR", "SEARCH": "NEAR", "FIND": "NEAR", "UPDATE": "INSERT", "PUT": "INSERT", "VACUUM": "COMPACT",
 	"LOAD": "IMPORT", "COPY": "IMPORT", ".IMPORT": "IMPORT", ".MODE": "SET format", "PRAGMA": "SET",
 	"CODENAMES": "PLAY CODENAMES",
@@ -107,8 +108,8 @@ func (l *language) failAtStart(p *syntax.Parser) {
 	case first.IsNumber() && second.Kind == syntax.Bare:
 		p.Err().Message += ". If this is a row of scores, they follow SEMANTLE PASTE, which a blank line ends"
 	case first.Kind == syntax.Bare && second.Kind != syntax.End && !second.Is(";") && l.isClause(first.Text):
-		p.Err().Message = fmt.Sprintf("%q can only continue a statement; ';' ends one, and so does Enter at the prompt "+
-			"once it is complete, so give it whole, or break the line inside parentheses", first.Text)
+		p.Err().Message = fmt.Sprintf("%q can only continue a statement; ';' ends one, and so does Enter at the "+
+			"prompt once it is complete, so give it whole, or break the line inside parentheses", first.Text)
 	default:
 		p.Err().Suggestions = suggest.Keywords(first.Text, l.verbs)
 	}

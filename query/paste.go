@@ -56,7 +56,8 @@ func pasteLength(text string) int {
 		}
 		// Several tabs are an empty row, such as the rule under a page's latest guess.
 		emptyRow := strings.Count(text[start:end], "\t") > 1
-		if line := strings.TrimFunc(text[start:end], syntax.IsSpace); line == ";" || line == "" && start > 0 && !emptyRow {
+		line := strings.TrimFunc(text[start:end], syntax.IsSpace)
+		if line == ";" || line == "" && start > 0 && !emptyRow {
 			return end
 		}
 		start = end

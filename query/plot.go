@@ -15,13 +15,15 @@ func (l *language) plotStatement() *stmt.Statement {
 		Help: stmt.Help{
 			Summary: "Run a statement and draw its result.",
 			Syntax:  "PLOT statement [TO 'file.svg|png']",
-			About: "`NEAR` and `CLUE` give a map, on the two directions in which the words differ most (PCA), so its distances " +
-				"are only a sketch of the true ones. `SIMILARITY` gives a heat map and `CLUSTER` a dendrogram. `SIMULATE` gives " +
-				"histograms and its first game, and `EVALUATE GUESSES` a chart of calibration. `SEMANTLE`, `SCORE`, `SUGGEST` and " +
-				"`SHOW GUESSES` give charts by guess. " +
-				"With no file named, it picks a new one in the current folder.",
-			Examples: []string{"PLOT NEAR ocean LIMIT 20 TO 'ocean.svg'", "PLOT CLUSTER (cat, dog, oak, pine, red, blue)"},
-			Fields:   "The statement's own. The command adds `file` to the summary.",
+			About: "`NEAR` and `CLUE` give a map, on the two directions in which the words differ most (PCA), so its " +
+				"distances are only a sketch of the true ones. `SIMILARITY` gives a heat map and `CLUSTER` a " +
+				"dendrogram. `SIMULATE` gives histograms and its first game, and `EVALUATE GUESSES` a chart of " +
+				"calibration. `SEMANTLE`, `SCORE`, `SUGGEST` and `SHOW GUESSES` give charts by guess. With no file " +
+				"named, it picks a new one in the current folder.",
+			Examples: []string{
+				"PLOT NEAR ocean LIMIT 20 TO 'ocean.svg'", "PLOT CLUSTER (cat, dog, oak, pine, red, blue)",
+			},
+			Fields: "The statement's own. The command adds `file` to the summary.",
 		},
 	}
 }

@@ -89,11 +89,10 @@ func (r *Result) namedRows() []Fields {
 func (r Result) MarshalJSON() ([]byte, error) {
 	summary := slices.Clone(r.Summary)
 	if len(r.Columns) == 0 && r.Text != "" {
-		summary = append(summary, Field{Name: "text", Value: r.Text})
+		summary = stmt.With(summary, "text", r.Text)
 	}
 	if r.Message != "" {
-		summary = append(summary, Field{Name: "message", Value: r.Message})
+		summary = stmt.With(summary, "message", r.Message)
 	}
-	summary = append(summary, Field{Name: "warnings", Value: r.Warnings})
-	return stmt.Named("rows", r.namedRows(), "summary", summary).MarshalJSON()
+	return stmt.Named("rows", r.namedRows(), "summary", stmt.With(summary, "warnings", r.Warnings)).MarshalJSON()
 }

@@ -109,7 +109,8 @@ func (s *Script) skipToStatement() bool {
 			s.consume(token.End)
 			s.skipping = false
 			continue
-		case token.Kind != syntax.End && (token.End < len(s.text) || s.readErr != nil || len(s.text) > maxStatementBytes):
+		case token.Kind != syntax.End &&
+			(token.End < len(s.text) || s.readErr != nil || len(s.text) > maxStatementBytes):
 			s.consume(token.Start)
 			return true
 		case token.Kind == syntax.End:

@@ -170,7 +170,8 @@ func gather(r *stmt.Result, most int) error {
 		encoded, err := stmt.NameRow(r.Columns, row).MarshalJSON()
 		size += len(encoded) + len(",")
 		if size > most {
-			return errs.Limit("this session returns at most %s of rows; ask for fewer with LIMIT", humanize.IBytes(uint64(most)))
+			return errs.Limit("this session returns at most %s of rows; ask for fewer with LIMIT",
+				humanize.IBytes(uint64(most)))
 		}
 		return err
 	})

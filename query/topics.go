@@ -20,11 +20,13 @@ var wordsTopic = stmt.Help{
 	Summary: "How to write words, and how they are looked up.",
 	About: prose.Bullets(
 		"Keywords take any case and none is reserved: where a word is expected, `check` and `limit` are words.",
-		"A word is bare, or in single, double or curly quotes. A doubled quote is a quote. An apostrophe inside a bare word is a letter.",
-		"In a list, phrases such as `ice cream` and `jack-in-the-box` need no quotes. In a sum they do, as `-` is minus.",
+		"A word is bare, or in single, double or curly quotes. A doubled quote is a quote. An apostrophe inside a "+
+			"bare word is a letter.",
+		"In a list, phrases such as `ice cream` and `jack-in-the-box` need no quotes. In a sum they do, as `-` is "+
+			"minus.",
 		"`GET`, `INSERT` and `DELETE` take keys exactly.",
-		"Searches accept other spellings. They try the exact spelling, other cases, and `_`, `-` or `.` for a space. Then, with a warning, they "+
-			"try without accents and spaces, a base form, and the mean of a phrase's parts.",
+		"Searches accept other spellings. They try the exact spelling, other cases, and `_`, `-` or `.` for a space. "+
+			"Then, with a warning, they try without accents and spaces, a base form, and the mean of a phrase's parts.",
 		"In an English model, a card or a clue may also be a word that has only an association list.",
 	),
 	Examples: []string{"SIMILARITY (Ice Cream, jack-in-the-box, “New York”)"},
@@ -33,8 +35,8 @@ var wordsTopic = stmt.Help{
 var sumsTopic = stmt.Help{
 	Summary: "Arithmetic on words and vectors.",
 	Syntax:  "word | [0.1, 0.2, …] | sum + sum | sum - sum | 0.5 * sum | sum / 2 | (sum)",
-	About: "`NEAR`, `sim(…)` and `INSERT … AS` take a sum. Each word and vector is scaled to length one before it is weighted, " +
-		"as in gensim. A number is a word, such as `1990`, unless `*` follows it.",
+	About: "`NEAR`, `sim(…)` and `INSERT … AS` take a sum. Each word and vector is scaled to length one before it is " +
+		"weighted, as in gensim. A number is a word, such as `1990`, unless `*` follows it.",
 	Examples: []string{"NEAR paris - france + italy LIMIT 3", "NEAR (cat + dog)/2 - 0.3*pet LIMIT 3"},
 }
 
@@ -46,12 +48,17 @@ var expressionsTopic = stmt.Help{
 		"WHERE condition AND | OR condition      NOT condition      + - * / % ||",
 	About: prose.Bullets(
 		"`word`; `rank`, where 1 is the first row imported; `length`, in characters; `vector`.",
-		"`pos` lists what an English word can be: noun, verb, adjective, adverb. `pos = noun` holds if that is among them.",
-		"`sim(sum)` is the word's similarity to a sum, or null for a zero vector; `sim(sum, sum)` compares two. In `NEAR`, `similarity` is that to the query.",
-		"In a pattern, `%` is any text and `_` one character. `LIKE` minds case and `ILIKE` does not. `REGEXP` takes Go's syntax.",
-		"`=` is exact, while `IN` allows for case and phrases as a search does. A file is a list, a grid, or a table with a column "+
-			"`word`; columns of figures or of recurring labels are left out. It is a warning if the model lacks some of its words.",
-		"Functions: `abs`, `round`, `length`, `lower`, `upper`, `substr`, `random`. Totals: `count`, `sum`, `avg`, `min`, `max`.",
+		"`pos` lists what an English word can be: noun, verb, adjective, adverb. `pos = noun` holds if that is among "+
+			"them.",
+		"`sim(sum)` is the word's similarity to a sum, or null for a zero vector; `sim(sum, sum)` compares two. In "+
+			"`NEAR`, `similarity` is that to the query.",
+		"In a pattern, `%` is any text and `_` one character. `LIKE` minds case and `ILIKE` does not. `REGEXP` takes "+
+			"Go's syntax.",
+		"`=` is exact, while `IN` allows for case and phrases as a search does. A file is a list, a grid, or a table "+
+			"with a column `word`; columns of figures or of recurring labels are left out. It is a warning if the "+
+			"model lacks some of its words.",
+		"Functions: `abs`, `round`, `length`, `lower`, `upper`, `substr`, `random`. Totals: `count`, `sum`, `avg`, "+
+			"`min`, `max`.",
 	),
 	Examples: []string{
 		"NEAR music WHERE pos IN (verb, adjective) AND length BETWEEN 4 AND 6 LIMIT 3",
@@ -65,8 +72,9 @@ var scriptsTopic = stmt.Help{
 		"A statement ends at `;`, at the end of the input or, once complete, before a line that starts with a verb. "+
 			"`;` is answered at once, so end each statement with it on a pipe.",
 		"Clauses come in any order. `--` starts a comment, and `/*` and `*/` enclose one.",
-		fmt.Sprintf("A statement has at most %d MiB and %d levels of parentheses. A sum has at most %d terms, a list of cards %d "+
-			"words, and a picture %d.", maxStatementBytes>>20, syntax.MaxDepth, syntax.MaxTerms, stmt.MaxWords, wordmap.MaxWords),
+		fmt.Sprintf("A statement has at most %d MiB and %d levels of parentheses. A sum has at most %d terms, a list "+
+			"of cards %d words, and a picture %d.", maxStatementBytes>>20, syntax.MaxDepth, syntax.MaxTerms,
+			stmt.MaxWords, wordmap.MaxWords),
 		"A search that finds nothing is no failure: it gives no rows, and a warning that says which limit to relax.",
 	),
 }
@@ -78,13 +86,15 @@ var flagsTopic = stmt.Help{
 		"`-c`, `--command` and statements, or `-f`, `--file` and a script: run them and exit. Both may be repeated.",
 		"`-i`, `--interactive`: then stay at the prompt.",
 		"`--keep-going`: go on after a statement fails.",
-		"`--db` and a folder: the store. By default it is `CLUEDB_DIR`, or else in your data folder; `:memory:` keeps nothing.",
+		"`--db` and a folder: the store. By default it is `CLUEDB_DIR`, or else in your data folder; `:memory:` "+
+			"keeps nothing.",
 		"`--model` and a name: the model to query, by default `starter`.",
 		"`--game` and a name: keep games under it. Without it the prompt keeps its own, and a script none.",
 		"`--format` and one of "+strings.Join(Formats(), ", ")+": how to print results.",
 		"`--restricted`: refuse files, the network and changes to the store.",
-		fmt.Sprintf("`--max-result` and a size, `--timeout` and a duration: cap a result's rows and a statement's time. "+
-			"Under `--restricted` they default to %dMiB and %v; 0 means no cap.", DefaultMaxResultBytes>>20, DefaultTimeout),
+		fmt.Sprintf("`--max-result` and a size, `--timeout` and a duration: cap a result's rows and a statement's "+
+			"time. Under `--restricted` they default to %dMiB and %v; 0 means no cap.", DefaultMaxResultBytes>>20,
+			DefaultTimeout),
 		"`--version`; `-h`, `--help`: show the version, or the usage.",
 	),
 }
@@ -112,7 +122,8 @@ var errorsTopic = stmt.Page{Name: "ERRORS", Help: stmt.Help{
 		"`"+CodeFile+"`: a file cannot be read or written, or is malformed.",
 		"`"+CodeNetwork+"`: a download or a request failed.",
 		"`"+CodeCorrupt+"`: the store or a backup is damaged, or is from a newer version.",
-		"`"+CodeBusy+"`, `"+CodeReadOnly+"`, `"+CodeDiskFull+"`: the store, or a game that processes share, cannot be used or written just now.",
+		"`"+CodeBusy+"`, `"+CodeReadOnly+"`, `"+CodeDiskFull+"`: the store, or a game that processes share, cannot "+
+			"be used or written just now.",
 		"`"+CodeRestricted+"`: the session may not use files or the network, or change the store.",
 		"`"+CodeCancelled+"`: the statement was interrupted, and changed nothing.",
 		"`"+CodeInternal+"`: a fault in cluedb.",

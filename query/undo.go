@@ -12,8 +12,8 @@ var undoStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Take back the last statement that changed a game.",
 		Syntax:  "UNDO",
-		About: fmt.Sprintf("A new board or game is taken back too, and so are the %d statements before. The prompt keeps its "+
-			"games when it is left; a script keeps them only under `--game NAME`.", saves.UndoDepth-1),
+		About: fmt.Sprintf("A new board or game is taken back too, and so are the %d statements before. The prompt "+
+			"keeps its games when it is left; a script keeps them only under `--game NAME`.", saves.UndoDepth-1),
 		Examples: []string{"DEAL", "UNDO"},
 		Fields:   "No rows. Summary: `game`, `undone`.",
 	},

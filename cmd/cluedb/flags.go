@@ -128,7 +128,8 @@ func (c *command) parse(args []string) (err error) {
 		// Unlike below, nothing looks at whether the statement is a file's name: that would tell that it exists.
 		o.Session = o.Session.Restricted()
 	} else if first := c.flags.Arg(0); isPath(first) {
-		return fmt.Errorf("%q is not a statement: -f runs a script, --db opens a store, and IMPORT loads vectors", first)
+		return fmt.Errorf("%q is not a statement: -f runs a script, --db opens a store, and IMPORT loads vectors",
+			first)
 	}
 	if c.flags.NArg() > 0 {
 		o.Scripts = append(o.Scripts, shell.Script{Text: joinStatements(c.flags.Args())})

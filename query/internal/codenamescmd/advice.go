@@ -11,31 +11,32 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-// whatToRelax finds the limits that rule out every clue, by doing without each.
+// whatToRelax says which limits rule out every clue. It searches again without each in turn.
 func (q *clue) whatToRelax(c *stmt.Call, v *stmt.View, spymaster codenames.Spymaster, strict codenames.Request) string {
 	type limit struct {
 		advice string
 		drop   func(*codenames.Request)
 	}
 	var limits []limit
+	add := func(advice string, drop func(*codenames.Request)) { limits = append(limits, limit{advice, drop}) }
 	if q.threshold != nil {
-		limits = append(limits, limit{fmt.Sprint("lower THRESHOLD ", *q.threshold), func(r *codenames.Request) { r.Threshold = nil }})
+		add(fmt.Sprint("lower THRESHOLD ", *q.threshold), func(r *codenames.Request) { r.Threshold = nil })
 	}
 	if q.margin != nil {
-		limits = append(limits, limit{fmt.Sprint("lower MARGIN ", *q.margin), func(r *codenames.Request) { r.Margin = nil }})
+		add(fmt.Sprint("lower MARGIN ", *q.margin), func(r *codenames.Request) { r.Margin = nil })
 	}
 	if q.where != nil {
-		limits = append(limits, limit{"relax WHERE", func(r *codenames.Request) { r.Candidates = nil }})
+		add("relax WHERE", func(r *codenames.Request) { r.Candidates = nil })
 	}
 	if len(q.exclude) > 0 {
-		limits = append(limits, limit{"shorten EXCLUDE", func(r *codenames.Request) { r.Exclude = r.Exclude[:len(r.Exclude)-len(q.exclude)] }})
+		add("shorten EXCLUDE", func(r *codenames.Request) { r.Exclude = r.Exclude[:len(r.Exclude)-len(q.exclude)] })
 	}
 	var all, enough []string
 	for _, l := range limits {
 		all = append(all, l.advice)
 	}
 	if strict.MinTargets > 1 {
-		limits = append(limits, limit{"allow fewer cards with N", func(r *codenames.Request) { r.MinTargets = 1 }})
+		add("allow fewer cards with N", func(r *codenames.Request) { r.MinTargets = 1 })
 	}
 	for _, l := range limits {
 		req := strict
@@ -69,14 +70,15 @@ func isLongShot(clue codenames.Clue) bool {
 	return clue.Chance < longShot || slices.Contains(clue.Reasons, codenames.NoReason)
 }
 
-// warnOfLongShot tells how to get a surer clue than the best, which had to be for
-// at least so many cards.
+// warnOfLongShot warns if even the best clue is unlikely to work, and says how to get a surer
+// one. least is the fewest cards that the statement allowed.
 func warnOfLongShot(c *stmt.Call, best codenames.Clue, least int) {
 	switch n := len(best.Targets); {
 	case !isLongShot(best) || n == 1:
 	case n == least:
 		c.Warn("even the best clue is a long shot; N 1 TO %d lets it cover fewer cards", least)
 	default:
-		c.Warn("%s is a long shot for all its cards; N %d or SET risk careful gives surer clues", saidAs(best.Word, n), n-1)
+		c.Warn("%s is a long shot for all its cards; N %d or SET risk careful gives surer clues",
+			saidAs(best.Word, n), n-1)
 	}
 }

@@ -18,11 +18,11 @@ var associateStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Show what an English word or name brings to mind.",
 		Syntax:  "ASSOCIATE word [LIMIT n]",
-		About: "It reads the built-in association lists, which are model-labelled, and needs no model. Case, spaces and punctuation " +
-			"do not matter, and an inflection has the list of its base form.",
+		About: "It reads the built-in association lists, which are model-labelled, and needs no model. Case, spaces " +
+			"and punctuation do not matter, and an inflection has the list of its base form.",
 		Examples: []string{"ASSOCIATE bat", "ASSOCIATE Big Ben LIMIT 5"},
-		Fields: "Rows, strongest first across the senses: `word`, `sense` (1 is the commonest), `kind` (`category`, `compound` or " +
-			"`related`), `strength` (from 1 down towards 0). Summary: `headword`.",
+		Fields: "Rows, strongest first across the senses: `word`, `sense` (1 is the commonest), `kind` (`category`, " +
+			"`compound` or `related`), `strength` (from 1 down towards 0). Summary: `headword`.",
 	},
 }
 

@@ -27,9 +27,10 @@ var boardStatement = stmt.Statement{
 		Syntax: "BOARD TEAM (card, …) [OPPONENT (…)] [NEUTRAL (…)] [ASSASSIN (…)] [AS RED|BLUE]\n" +
 			"BOARD RED (…) BLUE (…) [NEUTRAL (…)] [ASSASSIN (…)] [AS RED|BLUE]\n" +
 			"BOARD CARDS (card, …) [AS RED|BLUE]\nBOARD FROM 'file'|STDIN [AS RED|BLUE]",
-		About: "`CARDS` is the operative's view, without the key. `AS` names your team's colour; of `RED` and `BLUE` it is " +
-			"otherwise the one with more cards. A file holds labelled lines (`red: ship, opera`), a column for each side, " +
-			"`word,side` rows, a bare grid, or JSON. A card that the model lacks stays on the board, with a warning. " +
+		About: "`CARDS` is the operative's view, without the key. `AS` names your team's colour; of `RED` and `BLUE` " +
+			"it is otherwise the one with more cards. A file holds labelled lines (`red: ship, opera`), a column for " +
+			"each side, `word,side` rows, a bare grid, or JSON. A card that the model lacks stays on the board, with " +
+			"a warning. " +
 			fmt.Sprintf("A board has at most %d cards of %d characters.", maxBoardCards, maxCardLetters),
 		Examples: []string{
 			"BOARD TEAM (drama, musical, steel) OPPONENT (bear, baseball) NEUTRAL (money) ASSASSIN (afternoon)",
@@ -58,7 +59,8 @@ func parseBoard(p *syntax.Parser) stmt.Action {
 		clauses = append(clauses, syntax.Clause{Keywords: keyword, Parse: func() {
 			sources[kind] = true
 			if len(sources) > 1 {
-				p.FailAt(p.Peek().Span, "a board comes from lists for the sides, from CARDS or from a file, not from two of them")
+				p.FailAt(p.Peek().Span,
+					"a board comes from lists for the sides, from CARDS or from a file, not from two of them")
 			}
 			parse()
 		}})
@@ -66,7 +68,8 @@ func parseBoard(p *syntax.Parser) stmt.Action {
 	list := func(side string) func() {
 		return func() {
 			for _, word := range stmt.ParseWords(p) {
-				l.cards, l.spans = append(l.cards, boardfile.Card{Word: word.Text, Side: side}), append(l.spans, word.Span)
+				l.cards = append(l.cards, boardfile.Card{Word: word.Text, Side: side})
+				l.spans = append(l.spans, word.Span)
 			}
 		}
 	}
@@ -127,11 +130,12 @@ func (l *layout) board(c *stmt.Call) (*savedBoard, error) {
 	case len(l.cards) == 0:
 		return nil, errs.Invalid("a board needs at least one card")
 	case len(l.cards) > maxBoardCards:
-		return nil, errs.Limit(
-			"a board has at most %d cards, not %d; DEAL WORDS 'file' deals one from a longer list", maxBoardCards, len(l.cards))
+		return nil, errs.Limit("a board has at most %d cards, not %d; DEAL WORDS 'file' deals one from a longer list",
+			maxBoardCards, len(l.cards))
 	}
-	saved := &savedBoard{Keyless: !slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side != "" && !card.Revealed })}
-	saved.Keyless = saved.Keyless && slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side == "" })
+	hasKey := slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side != "" && !card.Revealed })
+	lacksSide := slices.ContainsFunc(l.cards, func(card boardfile.Card) bool { return card.Side == "" })
+	saved := &savedBoard{Keyless: lacksSide && !hasKey}
 	var err error
 	if saved.Colour, err = l.teamColour(c); err != nil {
 		return nil, err
@@ -145,7 +149,8 @@ func (l *layout) board(c *stmt.Call) (*savedBoard, error) {
 		case card.Side == "" && (!saved.Keyless || card.Revealed):
 			return nil, errs.Invalid("%q has no side, while other cards have", card.Word)
 		case twice && first.Side != card.Side:
-			return nil, errs.InvalidAt(l.spans[i], "%q is in both %s and %s; a card has one side", card.Word, strings.ToUpper(first.Side), strings.ToUpper(card.Side))
+			return nil, errs.InvalidAt(l.spans[i], "%q is in both %s and %s; a card has one side",
+				card.Word, strings.ToUpper(first.Side), strings.ToUpper(card.Side))
 		case twice:
 			c.Warn("%q is listed twice, and counts once", card.Word)
 			continue
@@ -157,7 +162,8 @@ func (l *layout) board(c *stmt.Call) (*savedBoard, error) {
 		}
 		saved.Cards = append(saved.Cards, savedCard{card.Word, card.Side})
 		if card.Revealed {
-			saved.Moves = append(saved.Moves, savedMove{Do: moveReveal, By: codenames.Team.String(), Card: len(saved.Cards)})
+			saved.Moves = append(saved.Moves,
+				savedMove{Do: moveReveal, By: codenames.Team.String(), Card: len(saved.Cards)})
 		}
 	}
 	if saved.lacksTeam() {

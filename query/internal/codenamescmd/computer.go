@@ -36,14 +36,14 @@ func computerReplies(c *stmt.Call, b *board) (news []string, err error) {
 	for move, err := range table.Play(c.Ctx) {
 		ours := move.By == codenames.Team
 		switch {
-		case err != nil && !move.Guessing && c.Ctx.Err() == nil && b.betrays(err.Error()):
+		case err != nil && !move.Guessing && c.Ctx.Err() == nil && b.namesHiddenCard(err.Error()):
 			const message = "the computer's spymaster failed, and the reason is not shown as it names cards"
 			return nil, &errs.Error{Code: errs.Classify(err).Code, Message: message}
 		case err != nil:
 			return nil, err
 		case ours && !move.Guessing && move.Passed:
 			return nil, errs.Invalid("your spymaster finds no legal clue in model %s; USE a larger one", c.Model())
-		case ours && move.Clue.Warning != "" && !b.betrays(move.Clue.Warning):
+		case ours && move.Clue.Warning != "" && !b.namesHiddenCard(move.Clue.Warning):
 			c.Warn("%s", move.Clue.Warning)
 		}
 		b.saved.record(move)
@@ -80,10 +80,12 @@ func (b *board) describe(move codenames.Move) string {
 	return "operative touches " + strings.Join(touched, ", ")
 }
 
-// betrays reports whether text from a spymaster names a card whose side is hidden.
-func (b *board) betrays(text string) bool {
+// namesHiddenCard reports whether text from a spymaster names a card whose side is hidden.
+func (b *board) namesHiddenCard(text string) bool {
 	spaced := func(text string) string {
-		words := strings.FieldsFunc(solve.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		words := strings.FieldsFunc(solve.Fold(text), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		})
 		return " " + strings.Join(words, " ") + " "
 	}
 	text = spaced(text)

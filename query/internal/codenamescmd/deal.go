@@ -23,9 +23,9 @@ var dealStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Start a game with random cards.",
 		Syntax:  "DEAL [SEED n] [WORDS 'file'] [CARDS 25|19]",
-		About: "It deals from the built-in English deck or from the words of a file, as far as the model knows them. Your team " +
-			"has 9 cards and starts. Of 25, the opponent has 8 and 7 are neutral; of 19, the opponent has 9. One is the assassin. " +
-			"The same seed, words and model give the same board.",
+		About: "It deals from the built-in English deck or from the words of a file, as far as the model knows them. " +
+			"Your team has 9 cards and starts. Of 25, the opponent has 8 and 7 are neutral; of 19, the opponent has " +
+			"9. One is the assassin. The same seed, words and model give the same board.",
 		Examples: []string{"DEAL SEED 7", "DEAL WORDS 'deck.txt' CARDS 19"},
 		Fields:   boardFields + ".",
 	},
@@ -100,11 +100,14 @@ func (d *dealer) deck(c *stmt.Call, views ...*stmt.View) (terms []solve.Term, er
 	const examples = 5
 	switch {
 	case len(terms) < d.size() && d.file.Text == "":
-		return nil, errs.Invalid("a board needs %d cards, and %s %d of %s; WORDS 'file' deals from your own", d.size(), knower, len(terms), source)
+		return nil, errs.Invalid("a board needs %d cards, and %s %d of %s; WORDS 'file' deals from your own",
+			d.size(), knower, len(terms), source)
 	case len(terms) < d.size():
-		return nil, errs.InvalidAt(d.file.Span, "a board needs %d cards, and %s %d of the %s in %s", d.size(), knower, len(terms), prose.Count(len(words), "word"), source)
+		return nil, errs.InvalidAt(d.file.Span, "a board needs %d cards, and %s %d of the %s in %s",
+			d.size(), knower, len(terms), prose.Count(len(words), "word"), source)
 	case len(unknown) > 0 && d.file.Text != "":
-		c.Warn("%s only %d of the %s in %s; the others, such as %s, are not dealt", knower, len(terms), prose.Count(len(words), "word"),
+		c.Warn("%s only %d of the %s in %s; the others, such as %s, are not dealt",
+			knower, len(terms), prose.Count(len(words), "word"),
 			source, strings.Join(prose.Quoted(unknown[:min(len(unknown), examples)]), ", "))
 	}
 	return terms, nil

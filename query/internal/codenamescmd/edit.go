@@ -14,7 +14,7 @@ var moveStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary:  "Correct a card's side.",
 		Syntax:   "MOVE card TO TEAM|OPPONENT|NEUTRAL|ASSASSIN|RED|BLUE",
-		About:    "It also mends a covered card, and so can reopen a game that a mistake ended.",
+		About:    "It also corrects a covered card, and so can reopen a game that a mistake ended.",
 		Examples: []string{"BOARD FROM 'board.txt' AS RED", "MOVE bear TO NEUTRAL"},
 		Fields:   boardFields + ".",
 	},
@@ -26,7 +26,7 @@ func parseMove(p *syntax.Parser) stmt.Action {
 	p.Require("TO")
 	to := parseSide(p, boardSideKeywords)
 	return func(c *stmt.Call) (*stmt.Result, error) {
-		b, place, err := cardToEdit(c, word)
+		b, index, err := cardToEdit(c, word)
 		if err != nil {
 			return nil, err
 		}
@@ -34,10 +34,11 @@ func parseMove(p *syntax.Parser) stmt.Action {
 		if err != nil {
 			return nil, err
 		}
-		card := &b.saved.Cards[place]
+		card := &b.saved.Cards[index]
 		switch card.Side {
 		case "":
-			return nil, errs.InvalidAt(word.Span, "this board has no key; REVEAL %s AS %s covers the card", syntax.QuoteIfNeeded(card.Word), p.Source(to.Span))
+			return nil, errs.InvalidAt(word.Span, "this board has no key; REVEAL %s AS %s covers the card",
+				syntax.QuoteIfNeeded(card.Word), p.Source(to.Span))
 		case side.String():
 			return b.told(fmt.Sprintf("%s is %s already.", card.Word, whose(side))), nil
 		}
@@ -50,7 +51,7 @@ func parseMove(p *syntax.Parser) stmt.Action {
 	}
 }
 
-func cardToEdit(c *stmt.Call, word syntax.Word) (b *board, place int, err error) {
+func cardToEdit(c *stmt.Call, word syntax.Word) (b *board, index int, err error) {
 	v, err := c.Current()
 	if err != nil {
 		return nil, 0, err
@@ -61,11 +62,11 @@ func cardToEdit(c *stmt.Call, word syntax.Word) (b *board, place int, err error)
 	if b.role() != "" {
 		return nil, 0, errs.Invalid("the cards cannot be changed in a game against the computer")
 	}
-	places, err := b.find(word)
+	indexes, err := b.find(word)
 	if err != nil {
 		return nil, 0, err
 	}
-	return b, places[0], nil
+	return b, indexes[0], nil
 }
 
 var renameStatement = stmt.Statement{
@@ -85,7 +86,7 @@ func parseRename(p *syntax.Parser) stmt.Action {
 	p.Require("TO")
 	to := parseCard(p, syntax.WordSlot, "")
 	return func(c *stmt.Call) (*stmt.Result, error) {
-		b, place, err := cardToEdit(c, word)
+		b, index, err := cardToEdit(c, word)
 		if err != nil {
 			return nil, err
 		}
@@ -93,14 +94,14 @@ func parseRename(p *syntax.Parser) stmt.Action {
 			return nil, err
 		}
 		for i, card := range b.Cards {
-			if i != place && solve.Fold(card.Typed) == solve.Fold(to.Text) {
+			if i != index && solve.Fold(card.Typed) == solve.Fold(to.Text) {
 				return nil, errs.InvalidAt(to.Span, "%q is on the board already", card.Typed)
 			}
 		}
-		old := b.Cards[place].Typed
-		b.saved.Cards[place].Word, b.saved.Seed = to.Text, nil
+		old := b.Cards[index].Typed
+		b.saved.Cards[index].Word, b.saved.Seed = to.Text, nil
 		b = replayBoard(b.saved, b.view)
-		if err := admit(c, b, to.Text); err != nil {
+		if err := checkNewCards(c, b, to.Text); err != nil {
 			return nil, errs.Blame(to.Span, err)
 		}
 		return b.told(fmt.Sprintf("%s is now %s.", old, to.Text)), codenamesGame.Save(c.Games, b.saved, "RENAME "+old)

@@ -21,17 +21,19 @@ var evaluateGuessesStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Compare a guesser with people, on real turns.",
 		Syntax:  "EVALUATE GUESSES 'file'|STDIN [USING strategy]",
-		About: "The file has a JSON object for each turn, on lines or in an array: `board`, `clue`, `targets` (the cards meant), " +
-			"`guesses` (those that the person picked, in order) and, so that the intervals allow for shared boards, `game`. " +
-			"A turn whose targets are not known has the clue's number as `n` and the team's cards as `team`, and any of those counts as found. " +
-			"`PLOT` draws the probabilities against what happened.",
+		About: "The file has a JSON object for each turn, on lines or in an array: `board`, `clue`, `targets` (the " +
+			"cards meant), `guesses` (those that the person picked, in order) and, so that the intervals allow for " +
+			"shared boards, `game`. A turn whose targets are not known has the clue's number as `n` and the team's " +
+			"cards as `team`, and any of those counts as found. `PLOT` draws the probabilities against what happened.",
 		Examples: []string{"EVALUATE GUESSES 'turns.jsonl'"},
-		Fields: "Rows: `measure`, `value`, and where it has one the 95% confidence interval as `low` and `high`. The measures are " +
-			"`target_recall` (the share of the n targets among the first n guesses; an unknown clue scores 0), `people_recall` (the same " +
-			"for the people), `agreement` (with their picks), `coverage` (clues that the model knows), `log_loss` (of their first pick); " +
-			"`top_pick_predicted`, `top_pick_observed` and `calibration_error` for the probability of the guesser's first card; " +
-			"`chance_predicted`, `chance_observed` and `chance_calibration_error` for the chance of finding all targets. " +
-			"Summary: each measure's value, `turns`, `strategy`, `model`, `llm_fallbacks` (the turns that `human` guessed for `llm`).",
+		Fields: "Rows: `measure`, `value`, and where it has one the 95% confidence interval as `low` and `high`. The " +
+			"measures are `target_recall` (the share of the n targets among the first n guesses; an unknown clue " +
+			"scores 0), `people_recall` (the same for the people), `agreement` (with their picks), `coverage` (clues " +
+			"that the model knows), `log_loss` (of their first pick); `top_pick_predicted`, `top_pick_observed` and " +
+			"`calibration_error` for the probability of the guesser's first card; `chance_predicted`, " +
+			"`chance_observed` and `chance_calibration_error` for the chance of finding all targets. Summary: each " +
+			"measure's value, `turns`, `strategy`, `model`, `llm_fallbacks` (the turns that `human` guessed for " +
+			"`llm`).",
 	},
 }
 
@@ -66,7 +68,8 @@ func parseEvaluateGuesses(p *syntax.Parser) stmt.Action {
 		result := guessReportTable(report)
 		result.Note("turns", report.Turns, "strategy", strategyOr(c, name), "model", c.Model())
 		fallbacks.report(c, result)
-		result.Message = fmt.Sprintf("%s, guessed by %s on %s.", prose.Count(report.Turns, "turn"), strategyOr(c, name), c.Model())
+		result.Message = fmt.Sprintf("%s, guessed by %s on %s.",
+			prose.Count(report.Turns, "turn"), strategyOr(c, name), c.Model())
 		return result, nil
 	}
 }
@@ -99,7 +102,8 @@ func readRealTurns(text string) (turns []codenames.RealTurn, err error) {
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
-		err = fmt.Errorf("it must be an object with a clue and lists of cards, and %q holds a JSON %s", field, wrong.Value)
+		err = fmt.Errorf("it must be an object with a clue and lists of cards, and %q holds a JSON %s",
+			field, wrong.Value)
 	}
 	if !errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf("turn %d cannot be read as JSON: %w", len(turns)+1, err)

@@ -20,7 +20,8 @@ import (
 )
 
 func errNoBoard() *errs.Error {
-	return errs.Invalid("there is no board; BOARD or DEAL lays one out, which a script's next run finds only under --game")
+	return errs.Invalid(
+		"there is no board; BOARD or DEAL lays one out, which a script's next run finds only under --game")
 }
 
 func errNoTeam() *errs.Error { return errs.Invalid("your team needs at least one card") }
@@ -40,9 +41,9 @@ func (b *board) words() []string {
 	return words
 }
 
-// place returns where a card is, or -1. Case, spacing and accents may differ, as
+// index returns where a card is, or -1. Case, spacing and accents may differ, as
 // long as that leaves one card.
-func (b *board) place(typed string) int {
+func (b *board) index(typed string) int {
 	for _, form := range []func(string) string{solve.Fold, bareLetters} {
 		wanted := form(typed)
 		same := func(c codenames.Card) bool { return form(c.Typed) == wanted }
@@ -64,16 +65,16 @@ func bareLetters(word string) string {
 	}, norm.NFD.String(cases.Fold().String(solve.Fold(word))))
 }
 
-// find returns the places of cards, and reports all that are not on the board at once.
-func (b *board) find(words ...syntax.Word) (places []int, err error) {
+// find returns the indexes of cards, and reports all that are not on the board at once.
+func (b *board) find(words ...syntax.Word) (indexes []int, err error) {
 	var (
 		missing []string
 		e       = &errs.Error{Code: errs.CodeUnknownWord, Err: store.ErrNotFound}
 	)
 	for _, word := range words {
-		place := b.place(word.Text)
-		places = append(places, place)
-		if place >= 0 {
+		index := b.index(word.Text)
+		indexes = append(indexes, index)
+		if index >= 0 {
 			continue
 		}
 		name, similar := fmt.Sprintf("%.60q", word.Text), suggest.Among(word.Text, b.words())
@@ -84,17 +85,19 @@ func (b *board) find(words ...syntax.Word) (places []int, err error) {
 		e = errs.At(word.Span, e)
 	}
 	if len(missing) > 0 {
-		e.Message = fmt.Sprintf("no such %s on the board: %s", prose.Plural(len(missing), "card"), strings.Join(missing, ", "))
+		e.Message = fmt.Sprintf("no such %s on the board: %s",
+			prose.Plural(len(missing), "card"), strings.Join(missing, ", "))
 		return nil, e
 	}
-	return places, nil
+	return indexes, nil
 }
 
-// separate parts what was typed without commas, where each word of it is a card.
+// separate splits what was typed without commas, if each word of it is a card.
 func (b *board) separate(words []syntax.Word) (cards []syntax.Word) {
 	for _, word := range words {
 		parts := strings.Fields(word.Text)
-		if b.place(word.Text) >= 0 || len(parts) == 0 || slices.ContainsFunc(parts, func(part string) bool { return b.place(part) < 0 }) {
+		if b.index(word.Text) >= 0 || len(parts) == 0 ||
+			slices.ContainsFunc(parts, func(part string) bool { return b.index(part) < 0 }) {
 			parts = []string{word.Text}
 		}
 		for _, part := range parts {

@@ -9,7 +9,7 @@ func TestCardsAreFoundWithoutTheirMarks(t *testing.T) {
 	for typed, want := range map[string]int{
 		"STRASSE": 0, "כלב": 1, "\u2068כלב\u2069": 1, "SCHÖN": 2, "schon": 3, "péché": 5, "peche": -1, "icecream": 6, "ol": 7, "": -1,
 	} {
-		if got := b.place(typed); got != want {
+		if got := b.index(typed); got != want {
 			t.Errorf("%q is at %d, want %d", typed, got, want)
 		}
 	}

@@ -13,9 +13,9 @@ var giveStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Say a clue, and have it rated.",
 		Syntax:  "GIVE clue number|0|UNLIMITED [AS OPPONENT]",
-		About: "It starts that team's turn. The clue is rated as `human` rates its own, for the team's likeliest cards, with a warning " +
-			"if it is illegal or dangerous; `UNDO` takes it back. No later clue will be a form of it. In a game against the computer, " +
-			"an illegal or unknown clue is refused.",
+		About: "It starts that team's turn. The clue is rated as `human` rates its own, for the team's likeliest " +
+			"cards, with a warning if it is illegal or dangerous; `UNDO` takes it back. No later clue will be a form " +
+			"of it. In a game against the computer, an illegal or unknown clue is refused.",
 		Examples: []string{"BOARD FROM 'board.txt' AS RED", "GIVE theatre 2", "GIVE animal UNLIMITED AS OPPONENT"},
 		Fields: "One row as for `CLUE`, or none without the key or for a word that the model lacks. " +
 			"Summary: that of `REVEAL`, and `illegal` (the reason, or null).",

@@ -17,17 +17,17 @@ var guessStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Rank cards for a clue, as a guesser would.",
 		Syntax:  "GUESS [clue [number|UNLIMITED]] [FROM (card, …)] [AS OPPONENT] [USING strategy]",
-		About: "Without `FROM` the cards are those left on the board, and without a clue it is the one last given. The guesser " +
-			"never sees the key. `human` remembers the team's unfinished clues for its extra guess. On a board without the key, " +
-			"`GUESS` also notes the clue as given, in place of one that it noted and no card has been touched for. A card that the " +
-			"model lacks is left out, with a warning.",
+		About: "Without `FROM` the cards are those left on the board, and without a clue it is the one last given. " +
+			"The guesser never sees the key. `human` remembers the team's unfinished clues for its extra guess. On a " +
+			"board without the key, `GUESS` also notes the clue as given, in place of one that it noted and no card " +
+			"has been touched for. A card that the model lacks is left out, with a warning.",
 		Examples: []string{
 			"GUESS theatre 2 FROM (drama, afternoon, musical, steel)",
 			"BOARD CARDS (drama, afternoon, musical, steel)", "GUESS theatre 2", "REVEAL drama AS TEAM", "GUESS",
 		},
-		Fields: "Rows, one for every card, best first: `word`, `similarity` (null if the model lacks the card or the clue), `probability` " +
-			"(of being picked first), `pick` (whether to touch it this turn), `reason` (what links it to the clue, from `human`; " +
-			"or null). Summary: `clue`, `n` (-1 is unlimited), `strategy`, " +
+		Fields: "Rows, one for every card, best first: `word`, `similarity` (null if the model lacks the card or the " +
+			"clue), `probability` (of being picked first), `pick` (whether to touch it this turn), `reason` (what " +
+			"links it to the clue, from `human`; or null). Summary: `clue`, `n` (-1 is unlimited), `strategy`, " +
 			"`unfinished` (earlier clue → its cards still to find).",
 	},
 }
@@ -45,7 +45,8 @@ func parseGuess(p *syntax.Parser) stmt.Action {
 	q := new(guess)
 	first, second := p.Peek(), p.PeekSecond()
 	// Any word can be the clue, so a clause is known by its second token.
-	startsClause := first.Is("FROM") && second.Is("(") || first.Is("USING") && slices.ContainsFunc(strategyNames, second.Is) ||
+	startsClause := first.Is("FROM") && second.Is("(") ||
+		first.Is("USING") && slices.ContainsFunc(strategyNames, second.Is) ||
 		first.Is("AS") && slices.ContainsFunc(teamKeywords, second.Is)
 	if !startsClause && p.AtWord(syntax.WordSlot) {
 		q.clue = p.Word(syntax.WordSlot)
@@ -54,7 +55,8 @@ func parseGuess(p *syntax.Parser) stmt.Action {
 			q.n = new(parseClueNumber(p))
 		}
 	}
-	p.Clauses(stmt.ListClause(p, "FROM", &q.from), asClause(p, teamKeywords, &q.as), strategyClause(p, "USING", &q.strategy))
+	p.Clauses(stmt.ListClause(p, "FROM", &q.from), asClause(p, teamKeywords, &q.as),
+		strategyClause(p, "USING", &q.strategy))
 	return func(c *stmt.Call) (*stmt.Result, error) {
 		if q.from != nil {
 			return q.fromList(c)
@@ -156,7 +158,9 @@ func (q *guess) withClue(b *board) (_ *board, keep bool, err error) {
 }
 
 // rank answers for a clue whose number was said as n. The lacking cards come last.
-func (q *guess) rank(c *stmt.Call, v *stmt.View, turn codenames.Turn, n int, lacking []syntax.Word) (*stmt.Result, error) {
+func (q *guess) rank(
+	c *stmt.Call, v *stmt.View, turn codenames.Turn, n int, lacking []syntax.Word,
+) (*stmt.Result, error) {
 	guesser, err := newStrategy(c, q.strategy)
 	if err != nil {
 		return nil, err

@@ -11,11 +11,11 @@ import (
 
 // layOut makes a new board the game, and shows it.
 func layOut(c *stmt.Call, b *board, verb string) (*stmt.Result, error) {
-	if err := admit(c, b, b.words()...); err != nil {
+	if err := checkNewCards(c, b, b.words()...); err != nil {
 		return nil, err
 	}
 	warnOfReplacing(c)
-	return b.drawn(b.census()), codenamesGame.Save(c.Games, b.saved, verb)
+	return b.drawn(b.countCards()), codenamesGame.Save(c.Games, b.saved, verb)
 }
 
 func warnOfReplacing(c *stmt.Call) {
@@ -27,8 +27,8 @@ func warnOfReplacing(c *stmt.Call) {
 	}
 }
 
-// census counts a new board's cards, so that a missing one is noticed.
-func (b *board) census() string {
+// countCards counts a new board's cards, so that a missing one is noticed.
+func (b *board) countCards() string {
 	text := prose.Count(len(b.Cards), "card")
 	if b.saved.Keyless {
 		text += ", with no key"
@@ -60,8 +60,10 @@ var dropBoardStatement = stmt.Statement{
 
 func dropBoard(c *stmt.Call) (*stmt.Result, error) {
 	saved, err := codenamesGame.Load(c.Games)
+	result := &stmt.Result{Message: "There is no board.", Summary: stmt.Named("dropped", saved != nil)}
 	if saved == nil {
-		return &stmt.Result{Message: "There is no board.", Summary: stmt.Named("dropped", false)}, err
+		return result, err
 	}
-	return &stmt.Result{Message: "Put the board away.", Summary: stmt.Named("dropped", true)}, codenamesGame.Save(c.Games, nil, "DROP BOARD")
+	result.Message = "Put the board away."
+	return result, codenamesGame.Save(c.Games, nil, "DROP BOARD")
 }

@@ -23,7 +23,8 @@ func parseEndpoint(p *syntax.Parser) any {
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
 		p.FailAt(word.Span, "llm_url must be an address that starts with http:// or https://")
 	case address.User != nil:
-		p.FailAt(word.Span, "llm_url takes no name or password, as settings are shown; put the key in %s", host.LLMKeyVariable)
+		p.FailAt(word.Span, "llm_url takes no name or password, as settings are shown; put the key in %s",
+			host.LLMKeyVariable)
 	}
 	return word.Text
 }
@@ -34,8 +35,8 @@ func languageModel(c *stmt.Call) (codenames.Strategy, error) {
 		return nil, err
 	}
 	if model.URL == "" {
-		const message = "the llm strategy needs an endpoint: SET llm_url 'http://…' and SET llm_model, with any key in %s"
-		return nil, errs.Because(llm.ErrNotConfigured, errs.Invalid(message, host.LLMKeyVariable))
+		return nil, errs.Because(llm.ErrNotConfigured, errs.Invalid("the llm strategy needs an endpoint: "+
+			"SET llm_url 'http://…' and SET llm_model, with any key in %s", host.LLMKeyVariable))
 	}
 	model.Model, model.Attempts = llmModelSetting.In(c), llmAttemptsSetting.In(c)
 	model.Timeout = time.Duration(llmTimeoutSetting.In(c) * float64(time.Second))
@@ -44,14 +45,14 @@ func languageModel(c *stmt.Call) (codenames.Strategy, error) {
 }
 
 // fallbacks counts the turns that another strategy played for the language model,
-// which a measurement would otherwise put down to that model.
+// which a measurement would otherwise credit to that model.
 type fallbacks struct{ atomic.Int64 }
 
-// strategy is [newStrategy] for turns that run side by side.
+// strategy is [newStrategy] for turns that run concurrently.
 func (f *fallbacks) strategy(c *stmt.Call, name string) (codenames.Strategy, error) {
 	strategy, err := newStrategy(c, name)
 	if model, ok := strategy.(llm.Strategy); ok {
-		model.Fallback, model.Warn = standIn{model.Fallback, f}, nil
+		model.Fallback, model.Warn = countingFallback{model.Fallback, f}, nil
 		return model, nil
 	}
 	return strategy, err
@@ -61,21 +62,26 @@ func (f *fallbacks) report(c *stmt.Call, result *stmt.Result) {
 	n := int(f.Load())
 	result.Note("llm_fallbacks", n)
 	if n > 0 {
-		c.Warn("the language model gave no usable answer %s, and the figures include what human did in its place", prose.Count(n, "time"))
+		c.Warn("the language model gave no usable answer %s, and the figures include what human did in its place",
+			prose.Count(n, "time"))
 	}
 }
 
-type standIn struct {
+type countingFallback struct {
 	strategy codenames.Strategy
 	count    *fallbacks
 }
 
-func (s standIn) Clues(ctx context.Context, space *solve.Space, req codenames.Request) ([]codenames.Clue, error) {
+func (s countingFallback) Clues(
+	ctx context.Context, space *solve.Space, req codenames.Request,
+) ([]codenames.Clue, error) {
 	s.count.Add(1)
 	return s.strategy.Clues(ctx, space, req)
 }
 
-func (s standIn) Guess(ctx context.Context, space *solve.Space, turn codenames.Turn) ([]codenames.Guess, error) {
+func (s countingFallback) Guess(
+	ctx context.Context, space *solve.Space, turn codenames.Turn,
+) ([]codenames.Guess, error) {
 	s.count.Add(1)
 	return s.strategy.Guess(ctx, space, turn)
 }

@@ -23,7 +23,9 @@ func plotCodenamesReport(report codenames.Report) ([]figure.Figure, error) {
 	for _, card := range report.First.Cards {
 		m.Add(card.Typed, figure.Group(card.Side.String()), card.Vector)
 	}
-	ours := slices.DeleteFunc(slices.Clone(report.First.Given), func(g codenames.Given) bool { return g.By != codenames.Team })
+	ours := slices.DeleteFunc(slices.Clone(report.First.Given), func(g codenames.Given) bool {
+		return g.By != codenames.Team
+	})
 	for i, given := range ours {
 		if given.Clue.Vector == nil {
 			continue
@@ -51,7 +53,9 @@ func plotCalibration(report codenames.GuessReport) []figure.Figure {
 		return s
 	}
 	return []figure.Figure{figure.Chart{
-		Frame: figure.Frame{Title: "Calibration on " + prose.Count(report.Turns, "turn"), XLabel: "predicted", YLabel: "observed"},
+		Frame: figure.Frame{
+			Title: "Calibration on " + prose.Count(report.Turns, "turn"), XLabel: "predicted", YLabel: "observed",
+		},
 		Series: []figure.Series{
 			series("the top card is picked first", report.TopPick), series("all targets are found", report.Chance),
 			{Name: "perfect", X: []float64{0, 1}, Y: []float64{0, 1}, Joined: true},

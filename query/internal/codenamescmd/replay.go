@@ -7,7 +7,7 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-// A board is a saved game, replayed. Its moves change both.
+// A board is a saved game, replayed. Its methods add each move to both the game and the saved form.
 type board struct {
 	*codenames.Game
 	saved *savedBoard
@@ -73,7 +73,7 @@ func (b *board) reveal(card int) {
 
 func (b *board) pass() { b.move(savedMove{Do: movePass, By: b.Playing.String()}) }
 
-// untouchedClue returns the last move, if that is a clue of the team's.
+// untouchedClue returns the last move, if that is a clue of the team's and no card has been touched for it.
 func (b *board) untouchedClue(by codenames.Side) (savedMove, bool) {
 	if current, ok := b.Current(); !ok || len(current.Touched) > 0 || current.By != by {
 		return savedMove{}, false
@@ -122,7 +122,7 @@ func peekAtBoard(c *stmt.Call) *board {
 	return b
 }
 
-// board returns the game in the vectors of a model or, given nil, of none.
+// loadBoard returns the game, with its words looked up in a model unless that is nil.
 func loadBoard(c *stmt.Call, v *stmt.View) (*board, error) {
 	saved, err := loadSaved(c)
 	if err != nil {
@@ -149,9 +149,10 @@ func runningBoardIn(c *stmt.Call, v *stmt.View) (*board, error) {
 	case err != nil:
 		return nil, err
 	case b.over():
-		return nil, errs.Invalid("the game is over: %s; UNDO takes back the last move, and BOARD, DEAL or PLAY CODENAMES starts another", b.ending())
+		return nil, errs.Invalid("the game is over: %s; UNDO takes back the last move, and BOARD, DEAL or PLAY "+
+			"CODENAMES starts another", b.ending())
 	case b.role() != "":
-		// Failing only once the computer is to play would tell that a guess was wrong.
+		// Fail now: failing only when the computer is to play would reveal that a guess was wrong.
 		return b, checkLacking(c, b)
 	}
 	return b, nil

@@ -6,6 +6,7 @@ import (
 	"github.com/cluedb/cluedb/query/internal/errs"
 	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
@@ -18,7 +19,9 @@ type clueCards struct {
 }
 
 // sideKeywords names the list of each side.
-var sideKeywords = [...]string{codenames.Team: "FOR", codenames.Opponent: "AVOID", codenames.Neutral: "NEUTRAL", codenames.Assassin: "ASSASSIN"}
+var sideKeywords = [...]string{
+	codenames.Team: "FOR", codenames.Opponent: "AVOID", codenames.Neutral: "NEUTRAL", codenames.Assassin: "ASSASSIN",
+}
 
 func (q *clueCards) clauses(p *syntax.Parser) (clauses []syntax.Clause) {
 	for side := codenames.Team; side <= codenames.Assassin; side++ {
@@ -60,7 +63,8 @@ func (q *clueCards) requestOnBoard(c *stmt.Call, v *stmt.View) (req codenames.Re
 	case err != nil:
 		return req, err
 	case b.role() == operativeRole:
-		return req, errs.Invalid("you are the operative, and a clue for the board would give the key away; GUESS helps with the clue that you have")
+		return req, errs.Invalid("you are the operative, and a clue for the board would give the key away; GUESS " +
+			"helps with the clue that you have")
 	case b.saved.Keyless && !listed:
 		return req, errs.Invalid("this board has no key; CLUE FOR (…) ON BOARD names the cards that are yours")
 	}
@@ -85,10 +89,11 @@ func (q *clueCards) requestOnBoard(c *stmt.Call, v *stmt.View) (req codenames.Re
 	avoided, lacking, err := lookUpCards(c, b.view, lists[:], sideKeywords[:])
 	req.OtherCards = append(req.OtherCards, syntax.Texts(lacking)...)
 	for _, card := range avoided {
-		place := b.place(card.Typed)
-		same := func(word string) bool { return place >= 0 && b.place(word) == place }
+		index := b.index(card.Typed)
+		same := func(word string) bool { return index >= 0 && b.index(word) == index }
 		if i := slices.IndexFunc(q.lists[codenames.Team], func(w syntax.Word) bool { return same(w.Text) }); i >= 0 {
-			return req, errs.InvalidAt(q.lists[codenames.Team][i].Span, "%.60q is in both FOR and %s; a card has one side", card.Typed, sideKeywords[card.Side])
+			return req, errs.InvalidAt(q.lists[codenames.Team][i].Span,
+				"%.60q is in both FOR and %s; a card has one side", card.Typed, sideKeywords[card.Side])
 		}
 		if i := slices.IndexFunc(req.Cards, func(c codenames.Card) bool { return same(c.Typed) }); i < 0 {
 			req.Cards = append(req.Cards, card)
@@ -102,13 +107,13 @@ func (q *clueCards) requestOnBoard(c *stmt.Call, v *stmt.View) (req codenames.Re
 // narrow makes a request one for the given cards alone. The team's others do no
 // harm if they are touched, so they are not avoided; they still rule out their forms.
 func (b *board) narrow(req *codenames.Request, by codenames.Side, words []syntax.Word) error {
-	places, err := b.find(words...)
+	indexes, err := b.find(words...)
 	if err != nil {
 		return err
 	}
-	for i, place := range places {
-		switch card := b.Cards[place]; {
-		case b.Revealed[place]:
+	for i, index := range indexes {
+		switch card := b.Cards[index]; {
+		case b.Revealed[index]:
 			return errs.InvalidAt(words[i].Span, "%q is covered already", card.Typed)
 		case card.Side != by && !b.saved.Keyless:
 			return errs.InvalidAt(words[i].Span, "%q is %s, not %s", card.Typed, whose(card.Side), whose(by))
@@ -116,7 +121,7 @@ func (b *board) narrow(req *codenames.Request, by codenames.Side, words []syntax
 			return b.view.UnknownWords(words[i])
 		}
 	}
-	wanted, all := stmt.Pick(b.words(), places), req.Cards
+	wanted, all := stmt.Pick(b.words(), indexes), req.Cards
 	req.Cards, req.Race, req.Left = nil, false, 0
 	for _, card := range all {
 		switch {
@@ -131,4 +136,67 @@ func (b *board) narrow(req *codenames.Request, by codenames.Side, words []syntax
 		req.Cards = append(req.Cards, card)
 	}
 	return nil
+}
+
+// lookUpCards looks up a list of cards for each side, and makes sure that no card is on
+// two. keywords names the lists, for messages. An unknown card is left out with a
+// warning and returned as lacking, unless it is a target or an assassin.
+func lookUpCards(
+	c *stmt.Call, v *stmt.View, lists [][]syntax.Word, keywords []string,
+) (cards []codenames.Card, lacking []syntax.Word, err error) {
+	type identity struct{ spelling, key string }
+	var needed []syntax.Word
+	sides := map[identity]codenames.Side{}
+	for i, list := range lists {
+		side := codenames.Side(i)
+		for _, word := range list {
+			term, known := v.Recognize(word.Text)
+			id := identity{spelling: solve.Fold(word.Text)}
+			if known {
+				id.key = term.Keys[0]
+				if err := c.Accept(word, term); err != nil {
+					return nil, nil, err
+				}
+			}
+			first, seen := sides[id]
+			sides[id] = side
+			switch {
+			case seen && first != side:
+				return nil, nil, errs.InvalidAt(word.Span, "%.60q is in both %s and %s; a card has one side",
+					word.Text, keywords[first], keywords[side])
+			case seen:
+				c.Warn("%q is listed twice, and counts once", word.Text)
+			case known:
+				cards = append(cards, codenames.Card{Term: term, Side: side})
+			case side == codenames.Team, side == codenames.Assassin:
+				needed = append(needed, word)
+			default:
+				lacking = append(lacking, word)
+			}
+		}
+	}
+	if len(needed) > 0 {
+		return nil, nil, v.UnknownWords(append(needed, lacking...)...)
+	}
+	if len(lacking) > 0 {
+		c.Warn("%s; such a card is left out", withSuggestions(v.UnknownWords(lacking...), len(lacking)))
+	}
+	return cards, lacking, nil
+}
+
+func termsOf(cards []codenames.Card) []solve.Term {
+	terms := make([]solve.Term, len(cards))
+	for i, card := range cards {
+		terms[i] = card.Term
+	}
+	return terms
+}
+
+func countSide(cards []codenames.Card, side codenames.Side) (n int) {
+	for _, card := range cards {
+		if card.Side == side {
+			n++
+		}
+	}
+	return n
 }

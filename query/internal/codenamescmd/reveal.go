@@ -12,17 +12,22 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-const moveFields = boardFields + ", and in the summary `revealed`: card → side, for those that this statement covered, in order"
+const moveFields = boardFields +
+	", and in the summary `revealed`: card → side, for those that this statement covered, in order"
 
 var revealStatement = stmt.Statement{
 	Verb: "REVEAL", Parse: parseReveal,
 	Help: stmt.Help{
 		Summary: "Cover the cards that were touched.",
 		Syntax:  "REVEAL card, … [AS TEAM|OPPONENT|NEUTRAL|ASSASSIN|RED|BLUE]",
-		About: "It works in either team's turn. After a clue, each card counts as a guess, and a wrong or last one ends the turn. " +
-			"Without the key, `AS` says what the cards turned out to be; with it, `AS` corrects the key.",
-		Examples: []string{"BOARD FROM 'board.txt' AS RED", "REVEAL drama, musical", "BOARD CARDS (drama, bear, ice cream)", "REVEAL ice cream AS NEUTRAL"},
-		Fields:   moveFields + ".",
+		About: "It works in either team's turn. After a clue, each card counts as a guess, and a wrong or last one " +
+			"ends the turn. Without the key, `AS` says what the cards turned out to be; with it, `AS` corrects the " +
+			"key.",
+		Examples: []string{
+			"BOARD FROM 'board.txt' AS RED", "REVEAL drama, musical",
+			"BOARD CARDS (drama, bear, ice cream)", "REVEAL ice cream AS NEUTRAL",
+		},
+		Fields: moveFields + ".",
 	},
 }
 
@@ -48,32 +53,34 @@ func parseReveal(p *syntax.Parser) stmt.Action {
 		if err != nil {
 			return nil, err
 		}
-		places, err := b.toReveal(b.separate(words), as)
+		indexes, err := b.toReveal(b.separate(words), as)
 		if err != nil {
 			return nil, err
 		}
 		if as.Text != "" {
-			if b, err = withSides(c, b, places, as); err != nil {
+			if b, err = withSides(c, b, indexes, as); err != nil {
 				return nil, err
 			}
 		}
 		from, news := len(b.saved.Moves), []string{}
-		for i, place := range places {
+		for i, index := range indexes {
 			if _, guessing := b.Current(); b.over() || !guessing && b.role() != "" {
-				c.Warn("that ended the turn, so this was not touched: %s", strings.Join(prose.Quoted(stmt.Pick(b.words(), places[i:])), ", "))
-				places = places[:i]
+				c.Warn("that ended the turn, so this was not touched: %s",
+					strings.Join(prose.Quoted(stmt.Pick(b.words(), indexes[i:])), ", "))
+				indexes = indexes[:i]
 				break
 			}
-			b.reveal(place)
-			news = append(news, fmt.Sprintf("%s is %s.", b.Cards[place].Typed, whose(b.Cards[place].Side)))
+			b.reveal(index)
+			news = append(news, fmt.Sprintf("%s is %s.", b.Cards[index].Typed, whose(b.Cards[index].Side)))
 		}
-		return finishMove(c, b, from, "REVEAL "+strings.Join(stmt.Pick(b.words(), places), ", "), strings.Join(news, " "))
+		return finishMove(c, b, from, "REVEAL "+strings.Join(stmt.Pick(b.words(), indexes), ", "),
+			strings.Join(news, " "))
 	}
 }
 
-// toReveal returns the places of the cards, if the person may reveal them so.
+// toReveal returns the indexes of the cards, if the person may reveal them so.
 func (b *board) toReveal(words []syntax.Word, as syntax.Word) ([]int, error) {
-	places, err := b.find(words...)
+	indexes, err := b.find(words...)
 	switch {
 	case b.role() == spymasterRole:
 		return nil, errs.Invalid("you are the spymaster, and your operative touches the cards; GIVE a clue")
@@ -81,43 +88,44 @@ func (b *board) toReveal(words []syntax.Word, as syntax.Word) ([]int, error) {
 		return nil, errs.InvalidAt(as.Span, "the computer holds the key, so leave AS out")
 	case err != nil:
 		return nil, err
-	case len(places) == 0:
+	case len(indexes) == 0:
 		return nil, errs.Invalid("REVEAL needs at least one card")
 	}
-	for i, place := range places {
-		switch card := b.Cards[place]; {
-		case b.Revealed[place]:
+	for i, index := range indexes {
+		switch card := b.Cards[index]; {
+		case b.Revealed[index]:
 			return nil, errs.InvalidAt(words[i].Span, "%q is covered already: it is %s", card.Typed, whose(card.Side))
-		case slices.Contains(places[:i], place):
+		case slices.Contains(indexes[:i], index):
 			return nil, errs.InvalidAt(words[i].Span, "%q is listed twice", card.Typed)
 		}
 	}
 	if b.saved.Keyless && as.Text == "" {
-		return nil, errs.Invalid("this board has no key, so say what it turned out to be: add AS TEAM, OPPONENT, NEUTRAL or ASSASSIN")
+		return nil, errs.Invalid(
+			"this board has no key, so say what it turned out to be: add AS TEAM, OPPONENT, NEUTRAL or ASSASSIN")
 	}
-	return places, nil
+	return indexes, nil
 }
 
 // withSides returns the game with some cards on the side that they turned out to be.
-func withSides(c *stmt.Call, b *board, places []int, as syntax.Word) (*board, error) {
+func withSides(c *stmt.Call, b *board, indexes []int, as syntax.Word) (*board, error) {
 	side, err := b.saved.side(as)
 	if err != nil {
 		return nil, err
 	}
-	for _, place := range places {
-		if card := b.Cards[place]; card.Side != side && card.Side != codenames.Unknown {
+	for _, index := range indexes {
+		if card := b.Cards[index]; card.Side != side && card.Side != codenames.Unknown {
 			c.Warn("the key had %q as %s; it is now %s", card.Typed, whose(card.Side), whose(side))
 		}
-		b.saved.Cards[place].Side = side.String()
+		b.saved.Cards[index].Side = side.String()
 	}
 	if b.saved.lacksTeam() {
 		return nil, errNoTeam()
 	}
-	mended := replayBoard(b.saved, b.view)
-	if mended.over() {
+	corrected := replayBoard(b.saved, b.view)
+	if corrected.over() {
 		return nil, errs.InvalidAt(as.Span, "with this key the game would be over already; MOVE corrects a key")
 	}
-	return mended, nil
+	return corrected, nil
 }
 
 // finishMove lets the computer reply, keeps the game, and tells what happened from the given move on.

@@ -76,10 +76,12 @@ func (s *savedBoard) record(move codenames.Move) {
 
 // lacksTeam reports whether the key gives the team no card.
 func (s *savedBoard) lacksTeam() bool {
-	return !s.Keyless && !slices.ContainsFunc(s.Cards, func(card savedCard) bool { return sideNamed(card.Side) == codenames.Team })
+	return !s.Keyless && !slices.ContainsFunc(s.Cards, func(card savedCard) bool {
+		return sideNamed(card.Side) == codenames.Team
+	})
 }
 
-// check finds what replaying would trip over.
+// check refuses a saved game that could not be replayed.
 func (s *savedBoard) check() error {
 	if len(s.Cards) == 0 || len(s.Cards) > maxBoardCards {
 		return fmt.Errorf("a board of %d cards", len(s.Cards))

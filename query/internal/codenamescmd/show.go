@@ -21,9 +21,10 @@ var showBoardStatement = stmt.Statement{
 		About:    "Each card has its side below it, unless you play without the key. A covered card is shaded.",
 		Examples: []string{"DEAL", "SHOW BOARD"},
 		Fields: "Rows: `word`, `side` (`team`, `opponent`, `neutral` or `assassin`; null if hidden), `revealed`. " +
-			"Summary, each null where it does not apply: `turn` and `winner` (`team` or `opponent`), `team_left`, `opponent_left`, " +
-			"the clue being guessed as `clue`, `n` (-1 is unlimited) and `guesses_left`, `colour` (the team's), `role` (in a game " +
-			"against the computer), `seed` (of a dealt board; an operative gets it when the game is over).",
+			"Summary, each null where it does not apply: `turn` and `winner` (`team` or `opponent`), `team_left`, " +
+			"`opponent_left`, the clue being guessed as `clue`, `n` (-1 is unlimited) and `guesses_left`, `colour` " +
+			"(the team's), `role` (in a game against the computer), `seed` (of a dealt board; an operative gets it " +
+			"when the game is over).",
 	},
 }
 
@@ -35,7 +36,7 @@ func showBoard(c *stmt.Call) (*stmt.Result, error) {
 	return b.drawn(b.clueHistory()...), nil
 }
 
-// told returns the state of the game. A person gets only the news, and how things stand.
+// told returns the state of the game. Programs get every card, and a person only the news and the score.
 func (b *board) told(news ...string) *stmt.Result {
 	result := stmt.NewResult("word", "side", "revealed")
 	for i, card := range b.Cards {
@@ -46,7 +47,7 @@ func (b *board) told(news ...string) *stmt.Result {
 	return result
 }
 
-// drawn is told, with the grid.
+// drawn is [board.told], and also shows a person the grid.
 func (b *board) drawn(news ...string) *stmt.Result {
 	result := b.told(news...)
 	result.Brief, result.Board = nil, b.grid()
@@ -78,7 +79,7 @@ func (b *board) summary() stmt.Fields {
 			guesses = current.GuessesLeft()
 		}
 	}
-	// The seed would deal the key again.
+	// With the seed, an operative could deal the board again and see the key.
 	if b.saved.Seed != nil && (b.role() != operativeRole || b.over()) {
 		seed = *b.saved.Seed
 	}
@@ -121,7 +122,8 @@ func (b *board) standing() string {
 	}
 	switch {
 	case b.saved.Keyless:
-		return fmt.Sprintf("%s Found: yours %d, theirs %d.", turn, countSide(b.Cards, codenames.Team), countSide(b.Cards, codenames.Opponent))
+		return fmt.Sprintf("%s Found: yours %d, theirs %d.",
+			turn, countSide(b.Cards, codenames.Team), countSide(b.Cards, codenames.Opponent))
 	case b.Solo:
 		return fmt.Sprintf("%s Left: %d.", turn, b.Left(codenames.Team))
 	}
@@ -145,7 +147,8 @@ func (b *board) clueHistory() (lines []string) {
 			}
 		}
 		if len(clues) > 0 {
-			lines = append(lines, fmt.Sprintf("%s clues: %s.", prose.Capitalise(whose(side)), strings.Join(clues, ", ")))
+			lines = append(lines,
+				fmt.Sprintf("%s clues: %s.", prose.Capitalise(whose(side)), strings.Join(clues, ", ")))
 		}
 	}
 	return lines

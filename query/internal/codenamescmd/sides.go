@@ -51,7 +51,8 @@ func (s *savedBoard) side(keyword syntax.Word) (codenames.Side, error) {
 	case !isColour(keyword.Text):
 		return sideNamed(keyword.Text), nil
 	case s.Colour == "":
-		return 0, errs.InvalidAt(keyword.Span, "this board's teams have no colours, which BOARD … AS RED gives; say TEAM or OPPONENT")
+		return 0, errs.InvalidAt(keyword.Span,
+			"this board's teams have no colours, which BOARD … AS RED gives; say TEAM or OPPONENT")
 	}
 	return codenames.Opponent, nil
 }

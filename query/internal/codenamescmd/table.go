@@ -56,16 +56,16 @@ func clueFields(cards []codenames.Card, clue codenames.Clue, forPeople bool) stm
 		for i, reason := range clue.Reasons {
 			byTarget = append(byTarget, stmt.Field{Name: targets[i], Value: reason})
 		}
-		fields, reasons = append(fields, stmt.Field{Name: "chance", Value: chance}), byTarget
+		fields, reasons = stmt.With(fields, "chance", chance), byTarget
 	}
-	fields = append(fields, stmt.Named("score", clue.Score, "margin", margin, "danger", danger)...)
+	fields = stmt.With(fields, "score", clue.Score, "margin", margin, "danger", danger)
 	for _, detail := range clue.Details {
-		fields = append(fields, stmt.Field{Name: detail.Name, Value: stmt.Defined(detail.Value)})
+		fields = stmt.With(fields, detail.Name, stmt.Defined(detail.Value))
 	}
-	return append(fields, stmt.Named(
+	return stmt.With(fields,
 		"danger_side", side, "similarities", similarities, "warning", stmt.UnlessEmpty(clue.Warning),
 		"reasons", reasons, "likeliest_miss", miss,
-	)...)
+	)
 }
 
 // playersFields are what a spymaster needs in order to choose a clue.
@@ -79,27 +79,30 @@ func playersFields(cards []codenames.Card, clue codenames.Clue) stmt.Fields {
 		fields[3].Value = fmt.Sprintf("%6s", prose.Percent(clue.Chance))
 	}
 	if card := likeliestMiss(cards, clue); card >= 0 {
-		fields = append(fields, stmt.Field{Name: "danger", Value: cards[card].Typed + markIfAssassin(cards[card])})
+		fields = stmt.With(fields, "danger", cards[card].Typed+markIfAssassin(cards[card]))
 	}
 	return fields
 }
 
 // cosineFields show the figures that the other strategies go by.
 func cosineFields(cards []codenames.Card, clue codenames.Clue) stmt.Fields {
-	withSimilarity := func(card int) string { return cards[card].Typed + " " + prose.Hundredths(clue.Similarities[card]) }
+	withSimilarity := func(card int) string {
+		return cards[card].Typed + " " + prose.Hundredths(clue.Similarities[card])
+	}
 	targets := []string{}
 	for _, target := range clue.Targets {
 		targets = append(targets, withSimilarity(target))
 	}
-	fields := stmt.Named("clue", clue.Word, "n", len(targets), "targets", targets, "score", fmt.Sprintf("%5s", prose.Hundredths(clue.Score)))
+	fields := stmt.Named("clue", clue.Word, "n", len(targets), "targets", targets,
+		"score", fmt.Sprintf("%5s", prose.Hundredths(clue.Score)))
 	if margin, ok := clue.Margin(); ok {
-		fields = append(fields, stmt.Field{Name: "margin", Value: fmt.Sprintf("%6s", prose.Hundredths(margin))})
+		fields = stmt.With(fields, "margin", fmt.Sprintf("%6s", prose.Hundredths(margin)))
 	}
 	if clue.Danger >= 0 {
-		fields = append(fields, stmt.Field{Name: "danger", Value: withSimilarity(clue.Danger) + markIfAssassin(cards[clue.Danger])})
+		fields = stmt.With(fields, "danger", withSimilarity(clue.Danger)+markIfAssassin(cards[clue.Danger]))
 	}
 	for _, detail := range clue.Details {
-		fields = append(fields, stmt.Field{Name: strings.ReplaceAll(detail.Name, "_", " "), Value: stmt.Defined(detail.Value)})
+		fields = stmt.With(fields, strings.ReplaceAll(detail.Name, "_", " "), stmt.Defined(detail.Value))
 	}
 	return fields
 }

@@ -21,8 +21,8 @@ func (b *board) lacking() (words []syntax.Word) {
 	return words
 }
 
-// checkLacking warns of cards that the model lacks, since a table plays on with
-// them. It fails if that is all of them, or if the computer has to play.
+// checkLacking only warns of cards that the model lacks, since people can play on with
+// them. It fails if it lacks all of them, or if the computer has to play.
 func checkLacking(c *stmt.Call, b *board) error {
 	lacking := b.lacking()
 	if len(lacking) == 0 {
@@ -31,7 +31,8 @@ func checkLacking(c *stmt.Call, b *board) error {
 	e := b.view.UnknownWords(lacking...)
 	switch {
 	case b.saved.Play != nil && b.saved.Play.Model != c.Model():
-		e.Message, e.Suggestions = e.Message+"; USE "+syntax.QuoteName(b.saved.Play.Model)+" to go on with this game", nil
+		e.Message = e.Message + "; USE " + syntax.QuoteName(b.saved.Play.Model) + " to go on with this game"
+		e.Suggestions = nil
 		return e
 	case b.saved.Play != nil, len(lacking) == b.inPlay():
 		return e
@@ -45,8 +46,8 @@ func checkLacking(c *stmt.Call, b *board) error {
 	return nil
 }
 
-// withSuggestions words an error about some unknown words as a warning, which has no
-// list of suggestions. A message about several words holds them already.
+// withSuggestions turns an unknown-word error into the text of a warning, with its
+// suggestions. A message about several words holds them already.
 func withSuggestions(e *errs.Error, words int) string {
 	if words == 1 && len(e.Suggestions) > 0 {
 		return e.Message + " (" + syntax.Either(e.Suggestions) + "?)"
@@ -54,9 +55,9 @@ func withSuggestions(e *errs.Error, words int) string {
 	return e.Message
 }
 
-// admit is checkLacking for a board with new cards, of which it also tells those
-// that the model takes for other words.
-func admit(c *stmt.Call, b *board, cards ...string) error {
+// checkNewCards is checkLacking for a board with new cards. It also warns of those that the model
+// knows only in another form.
+func checkNewCards(c *stmt.Call, b *board, cards ...string) error {
 	for _, card := range cards {
 		if term, ok := b.view.Recognize(card); ok {
 			if err := c.Accept(syntax.Word{Text: card}, term); err != nil {
@@ -77,7 +78,7 @@ func (b *board) inPlay() (n int) {
 	return n
 }
 
-// resolveClue looks a clue up. Unlike other words it may be mended, and may have no vector.
+// resolveClue looks a clue up. Unlike other words it may have its spelling corrected, or have no vector.
 func resolveClue(c *stmt.Call, v *stmt.View, word syntax.Word) (solve.Term, error) {
 	if term, ok := v.Recognize(word.Text); ok {
 		return term, c.Accept(word, term)

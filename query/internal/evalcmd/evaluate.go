@@ -11,14 +11,16 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-const vocabularyHelp = "As in gensim, case is ignored and only the model's first 300,000 words count, unless `LIMIT` says otherwise. "
+const vocabularyHelp = "As in gensim, case is ignored and only the model's first 300,000 words count, unless `LIMIT` " +
+	"says otherwise. "
 
 var evaluateSimilarityStatement = stmt.Statement{
 	Verb: "EVALUATE SIMILARITY", Parse: parseEvaluation(evaluateSimilarity),
 	Help: stmt.Help{
-		Summary:  "Compare similarities with people's ratings.",
-		Syntax:   "EVALUATE SIMILARITY 'file' [LIMIT words]",
-		About:    "Each line of the file has two words and a rating, or more under headings such as `word1`, `word2` and `score`. " + vocabularyHelp + "Pairs with an unknown word are left out.",
+		Summary: "Compare similarities with people's ratings.",
+		Syntax:  "EVALUATE SIMILARITY 'file' [LIMIT words]",
+		About: "Each line of the file has two words and a rating, or more under headings such as `word1`, `word2` " +
+			"and `score`. " + vocabularyHelp + "Pairs with an unknown word are left out.",
 		Examples: []string{"EVALUATE SIMILARITY 'pairs.tsv'"},
 		Fields:   "One row: `spearman`, `pearson`, `pairs`, `covered`, `coverage`.",
 	},
@@ -29,15 +31,16 @@ var evaluateAnalogiesStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Count the analogies that the model solves.",
 		Syntax:  "EVALUATE ANALOGIES 'file' [LIMIT words]",
-		About: "Each line has four words, such as `man king woman queen`, or `:` and the name of a section. " + vocabularyHelp +
+		About: "Each line has four words, such as `man king woman queen`, or `:` and the name of a section. " +
+			vocabularyHelp +
 			"The search is exact unless `SET engine` names a graph.",
 		Examples: []string{"EVALUATE ANALOGIES 'analogies.txt'"},
-		Fields: "Rows, one for each section and one named `total`: `section`, `accuracy` (among those covered), `correct`, " +
-			"`covered`, `questions`, `coverage`. Summary: `accuracy`, `coverage`.",
+		Fields: "Rows, one for each section and one named `total`: `section`, `accuracy` (among those covered), " +
+			"`correct`, `covered`, `questions`, `coverage`. Summary: `accuracy`, `coverage`.",
 	},
 }
 
-type evaluation func(c *stmt.Call, words *measure.Vocabulary, file syntax.Word, lines []textfile.Line) (*stmt.Result, error)
+type evaluation func(*stmt.Call, *measure.Vocabulary, dataFile) (*stmt.Result, error)
 
 // evaluation = input [ "LIMIT" count ]
 func parseEvaluation(evaluate evaluation) func(*syntax.Parser) stmt.Action {
@@ -53,15 +56,15 @@ func parseEvaluation(evaluate evaluation) func(*syntax.Parser) stmt.Action {
 			if err != nil {
 				return nil, err
 			}
-			return evaluate(c, measure.NewVocabulary(v.Space, size), in.Word, textfile.Lines(text))
+			return evaluate(c, measure.NewVocabulary(v.Space, size), dataFile{in.Word, textfile.Lines(text)})
 		}
 	}
 }
 
 func share(part, whole int) any { return stmt.Defined(float64(part) / float64(whole)) }
 
-func evaluateSimilarity(c *stmt.Call, words *measure.Vocabulary, file syntax.Word, lines []textfile.Line) (*stmt.Result, error) {
-	pairs, err := readPairs(c, file, lines)
+func evaluateSimilarity(c *stmt.Call, words *measure.Vocabulary, file dataFile) (*stmt.Result, error) {
+	pairs, err := readPairs(c, file)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +77,8 @@ func evaluateSimilarity(c *stmt.Call, words *measure.Vocabulary, file syntax.Wor
 	return result, nil
 }
 
-func evaluateAnalogies(c *stmt.Call, words *measure.Vocabulary, file syntax.Word, lines []textfile.Line) (*stmt.Result, error) {
-	sections, err := readAnalogies(c, file, lines)
+func evaluateAnalogies(c *stmt.Call, words *measure.Vocabulary, file dataFile) (*stmt.Result, error) {
+	sections, err := readAnalogies(c, file)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +97,7 @@ func evaluateAnalogies(c *stmt.Call, words *measure.Vocabulary, file syntax.Word
 				return nil, err
 			}
 			t = tally{t.correct + correct, t.covered + covered, t.questions + len(batch)}
-			c.Counter("solving")(total.questions+t.questions, len(lines))
+			c.Counter("solving")(total.questions+t.questions, len(file.lines))
 		}
 		total = (tally{total.correct + t.correct, total.covered + t.covered, total.questions + t.questions})
 		if s.name != "" {

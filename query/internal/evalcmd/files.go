@@ -13,7 +13,11 @@ import (
 	"github.com/cluedb/cluedb/query/internal/textfile"
 )
 
-// This file reads the files that EVALUATE scores a model on.
+// A dataFile is a file that EVALUATE scores a model on.
+type dataFile struct {
+	syntax.Word
+	lines []textfile.Line
+}
 
 var (
 	wordHeading   = regexp.MustCompile(`(?i)^((word|term|w)[ _]?[1-4a-d]|[a-d])$`)
@@ -47,7 +51,8 @@ func (shape rowShape) headed(cells []string) (columns []int) {
 }
 
 // readRows gives each line's cells to take, which reports whether they fit the shape.
-func readRows(c *stmt.Call, file syntax.Word, lines []textfile.Line, shape rowShape, take func(cells []string) bool) error {
+func readRows(c *stmt.Call, file dataFile, shape rowShape, take func(cells []string) bool) error {
+	lines := file.lines
 	var (
 		columns []int
 		title   *textfile.Line // the last that was skipped
@@ -84,8 +89,8 @@ func readRows(c *stmt.Call, file syntax.Word, lines []textfile.Line, shape rowSh
 	return nil
 }
 
-func readPairs(c *stmt.Call, file syntax.Word, lines []textfile.Line) (pairs []measure.Pair, err error) {
-	err = readRows(c, file, lines, rowShape{2, true, "two words and a rating"}, func(cells []string) bool {
+func readPairs(c *stmt.Call, file dataFile) (pairs []measure.Pair, err error) {
+	err = readRows(c, file, rowShape{2, true, "two words and a rating"}, func(cells []string) bool {
 		if len(cells) == 4 && textfile.IsNumber(cells[0]) {
 			cells = cells[1:] // As pandas writes it.
 		}
@@ -97,7 +102,7 @@ func readPairs(c *stmt.Call, file syntax.Word, lines []textfile.Line) (pairs []m
 		return true
 	})
 	if err == nil && len(pairs) == 0 {
-		err = errs.InFile(file, fmt.Errorf("%s holds no pairs", file.Text))
+		err = errs.InFile(file.Word, fmt.Errorf("%s holds no pairs", file.Text))
 	}
 	return pairs, err
 }
@@ -107,9 +112,9 @@ type section struct {
 	analogies []measure.Analogy
 }
 
-func readAnalogies(c *stmt.Call, file syntax.Word, lines []textfile.Line) (sections []section, err error) {
+func readAnalogies(c *stmt.Call, file dataFile) (sections []section, err error) {
 	name := ""
-	err = readRows(c, file, lines, rowShape{4, false, "four words"}, func(cells []string) bool {
+	err = readRows(c, file, rowShape{4, false, "four words"}, func(cells []string) bool {
 		if len(cells) == 1 {
 			cells = strings.Fields(cells[0])
 		}
@@ -127,12 +132,12 @@ func readAnalogies(c *stmt.Call, file syntax.Word, lines []textfile.Line) (secti
 		return true
 	})
 	if err == nil && len(sections) == 0 {
-		err = errs.InFile(file, fmt.Errorf("%s holds no analogies", file.Text))
+		err = errs.InFile(file.Word, fmt.Errorf("%s holds no analogies", file.Text))
 	}
 	return sections, err
 }
 
-func lineError(file syntax.Word, line textfile.Line, shape rowShape) error {
+func lineError(file dataFile, line textfile.Line, shape rowShape) error {
 	const message = "%s, line %d: expected %s, found %.60q"
-	return errs.InFile(file, fmt.Errorf(message, file.Text, line.Number, shape.description, line.Text))
+	return errs.InFile(file.Word, fmt.Errorf(message, file.Text, line.Number, shape.description, line.Text))
 }

@@ -14,8 +14,8 @@ var evaluateIndexStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Measure the graph's recall and speed against the scan.",
 		Syntax:  "EVALUATE INDEX [QUERIES 500] [LIMIT 10] [SEED n] [WHERE condition]",
-		About: "Queries are sums of two random common words. Recall is the share of the truly nearest `LIMIT` words that the " +
-			"graph finds, under the settings `engine` and `effort`.",
+		About: "Queries are sums of two random common words. Recall is the share of the truly nearest `LIMIT` words " +
+			"that the graph finds, under the settings `engine` and `effort`.",
 		Examples: []string{"EVALUATE INDEX QUERIES 100"},
 		Fields: "One row: `engine`, `recall`, `queries`, `coverage` (the share of the words that a query scores), " +
 			"`ms` and `scan_ms` (for one query).",

@@ -68,7 +68,9 @@ func (s *Scope) sim(n *Node) (*Expr, error) {
 // so that WHERE, ORDER BY and the output agree on it.
 func random() *Expr {
 	seed := maphash.MakeSeed()
-	return &Expr{kind: float, number: func(r Row) float64 { return float64(maphash.String(seed, r.Word)>>11) / (1 << 53) }}
+	return &Expr{
+		kind: float, number: func(r Row) float64 { return float64(maphash.String(seed, r.Word)>>11) / (1 << 53) },
+	}
 }
 
 // substring counts characters from 1, or from the end if the start is negative.

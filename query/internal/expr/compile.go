@@ -132,7 +132,8 @@ func (s *Scope) compile(n *Node) (*Expr, error) {
 		return s.in(n)
 	case "||":
 		operands, perRow, err := s.operands(n, text)
-		return &Expr{kind: text, PerRow: perRow, text: func(r Row) string { return operands[0].text(r) + operands[1].text(r) }}, err
+		join := func(r Row) string { return operands[0].text(r) + operands[1].text(r) }
+		return &Expr{kind: text, PerRow: perRow, text: join}, err
 	}
 	return s.call(n)
 }
@@ -168,9 +169,11 @@ func (s *Scope) name(n *Node) (*Expr, error) {
 	case "rank":
 		return &Expr{kind: integer, PerRow: true, number: func(r Row) float64 { return float64(r.Rank) }}, nil
 	case "length":
-		return &Expr{kind: integer, PerRow: true, number: func(r Row) float64 { return float64(utf8.RuneCountInString(r.Word)) }}, nil
+		length := func(r Row) float64 { return float64(utf8.RuneCountInString(r.Word)) }
+		return &Expr{kind: integer, PerRow: true, number: length}, nil
 	case "pos":
-		return &Expr{kind: parts, PerRow: true, text: func(r Row) string { return lexicon.PartsOfSpeech(r.Word).String() }}, nil
+		pos := func(r Row) string { return lexicon.PartsOfSpeech(r.Word).String() }
+		return &Expr{kind: parts, PerRow: true, text: pos}, nil
 	case "vector":
 		return &Expr{kind: vector, PerRow: true, vector: func(r Row) []float32 { return s.Vector(r.Word) }}, nil
 	case "true", "false":

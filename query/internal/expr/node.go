@@ -62,5 +62,7 @@ func (n *Node) equal(other *Node) bool {
 	}
 	return n.op == other.op && n.text == other.text && slices.Equal(syntax.Texts(n.list), syntax.Texts(other.list)) &&
 		slices.EqualFunc(n.operands, other.operands, (*Node).equal) &&
-		slices.EqualFunc(n.sums, other.sums, func(a, b syntax.Sum) bool { return slices.EqualFunc(a.Terms, b.Terms, sameTerm) })
+		slices.EqualFunc(n.sums, other.sums, func(a, b syntax.Sum) bool {
+			return slices.EqualFunc(a.Terms, b.Terms, sameTerm)
+		})
 }

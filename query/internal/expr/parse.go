@@ -100,7 +100,8 @@ func (p *parser) comparison() *Node {
 	return n
 }
 
-// predicate = ("LIKE" | "ILIKE") word [ "ESCAPE" word ] | "REGEXP" word | "BETWEEN" sum "AND" sum | "IN" list | "IN" "FILE" file
+// predicate = ("LIKE" | "ILIKE") word [ "ESCAPE" word ] | "REGEXP" word | "BETWEEN" sum "AND" sum | "IN" list |
+// "IN" "FILE" file
 func (p *parser) predicate(start int, left *Node) *Node {
 	var list []syntax.Word
 	op := p.operator("LIKE", "ILIKE", "REGEXP", "BETWEEN", "IN")
@@ -115,7 +116,8 @@ func (p *parser) predicate(start int, left *Node) *Node {
 	case "IN":
 		if p.Accept("FILE") {
 			op, list = "IN FILE", []syntax.Word{p.Word(syntax.FileSlot)}
-		} else if list = p.List(syntax.WordSlot); len(list) > 0 && strings.HasPrefix(strings.ToUpper(p.Source(list[0].Span)), "SELECT ") {
+		} else if list = p.List(syntax.WordSlot); len(list) > 0 &&
+			strings.HasPrefix(strings.ToUpper(p.Source(list[0].Span)), "SELECT ") {
 			p.FailAt(list[0].Span, "there are no subqueries; IN takes a list of words, or FILE and a file's name")
 		}
 	case "REGEXP":

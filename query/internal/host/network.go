@@ -52,7 +52,9 @@ type Download struct {
 
 // Download fetches a source and calls use on it. Unless use removes it, the file stays in
 // the data folder, so that another try need not fetch it again.
-func (h Host) Download(ctx context.Context, source string, progress func(done, total int64), use func(Download) error) error {
+func (h Host) Download(
+	ctx context.Context, source string, progress func(done, total int64), use func(Download) error,
+) error {
 	if err := h.CheckNetwork(); err != nil {
 		return err
 	}

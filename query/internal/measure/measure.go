@@ -78,13 +78,16 @@ func (v *Vocabulary) Correlate(pairs []Pair) Correlation {
 	var ratings, cosines []float64
 	for _, pair := range pairs {
 		if vectors, ok := v.vectors(pair.A, pair.B); ok {
-			ratings, cosines = append(ratings, pair.Rating), append(cosines, float64(store.Cosine(vectors[0], vectors[1])))
+			ratings = append(ratings, pair.Rating)
+			cosines = append(cosines, float64(store.Cosine(vectors[0], vectors[1])))
 		}
 	}
 	if len(ratings) < 2 {
 		return Correlation{len(ratings), math.NaN(), math.NaN()}
 	}
-	return Correlation{len(ratings), stat.Correlation(ranks(ratings), ranks(cosines), nil), stat.Correlation(ratings, cosines, nil)}
+	return Correlation{
+		len(ratings), stat.Correlation(ranks(ratings), ranks(cosines), nil), stat.Correlation(ratings, cosines, nil),
+	}
 }
 
 // ranks gives equal values the mean of their ranks.
@@ -93,7 +96,9 @@ func ranks(values []float64) []float64 {
 	out := make([]float64, len(values))
 	for i, value := range values {
 		first, _ := slices.BinarySearch(sorted, value)
-		past, _ := slices.BinarySearchFunc(sorted, value, func(x, value float64) int { return cmp.Or(cmp.Compare(x, value), -1) })
+		past, _ := slices.BinarySearchFunc(sorted, value, func(x, value float64) int {
+			return cmp.Or(cmp.Compare(x, value), -1)
+		})
 		out[i] = float64(first+past) / 2
 	}
 	return out
@@ -104,7 +109,9 @@ type Analogy [4]string
 
 // Solve answers analogies by the word nearest to second − first + third, other
 // than those, and counts how many the model covers and gets right.
-func (v *Vocabulary) Solve(ctx context.Context, analogies []Analogy, opts store.SearchOptions) (covered, correct int, err error) {
+func (v *Vocabulary) Solve(
+	ctx context.Context, analogies []Analogy, opts store.SearchOptions,
+) (covered, correct int, err error) {
 	var (
 		asked   []Analogy
 		queries [][]float32

@@ -68,7 +68,9 @@ func RecallOf(ctx context.Context, m solve.Model, queries [][]float32, opts stor
 			}
 		}
 	}
-	return Recall{Found: float64(found) / float64(wanted), Visited: tried.visited, Time: tried.time, ScanTime: exact.time}, nil
+	return Recall{
+		Found: float64(found) / float64(wanted), Visited: tried.visited, Time: tried.time, ScanTime: exact.time,
+	}, nil
 }
 
 // A trial holds the answers to some queries, and the mean costs of one.
@@ -93,5 +95,7 @@ func runTrial(ctx context.Context, m solve.Model, queries [][]float32, opts stor
 		}
 		answers, visited = append(answers, matches), visited+opts.Plan.Visited
 	}
-	return trial{answers, float64(visited) / float64(len(queries)), time.Since(start) / time.Duration(len(queries))}, nil
+	return trial{
+		answers, float64(visited) / float64(len(queries)), time.Since(start) / time.Duration(len(queries)),
+	}, nil
 }

@@ -17,8 +17,8 @@ var exportStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Write a model to a file.",
 		Syntax:  "EXPORT model TO 'file' [FORMAT word2vec|word2vec-binary|glove|csv|jsonl|npy|coder]",
-		About: "Without `FORMAT`, the file's ending decides, and `.gz` or `.zst` after it compresses. The floats read back " +
-			"bit for bit, in the same order. A file that is there is replaced only on success.",
+		About: "Without `FORMAT`, the file's ending decides, and `.gz` or `.zst` after it compresses. The floats " +
+			"read back bit for bit, in the same order. A file that is there is replaced only on success.",
 		Examples: []string{"CREATE MODEL tiny DIMENSIONS 2; INSERT up [0, 1]; EXPORT tiny TO 'tiny.csv'"},
 		Fields:   "No rows. Summary: `model`, `words`, `dimensions`, `format`, `files`.",
 	},
@@ -61,12 +61,14 @@ func export(c *stmt.Call, name, file, formatName syntax.Word) (*stmt.Result, err
 	format, ok := vecfile.FormatForPath(path)
 	if formatName.End > 0 {
 		if format, err = vecfile.ParseFormat(formatName.Text); err != nil {
-			e := errs.InvalidAt(formatName.Span, "FORMAT is %s, not %.60q", syntax.Either(formatNames()), formatName.Text)
+			e := errs.InvalidAt(formatName.Span, "FORMAT is %s, not %.60q",
+				syntax.Either(formatNames()), formatName.Text)
 			e.Suggestions = suggest.Among(formatName.Text, formatNames())
 			return nil, e
 		}
 	} else if !ok {
-		return nil, errs.InvalidAt(file.Span, "the file's ending names no format; add FORMAT %s", syntax.Either(formatNames()))
+		return nil, errs.InvalidAt(file.Span, "the file's ending names no format; add FORMAT %s",
+			syntax.Either(formatNames()))
 	}
 	v, err := c.ViewOf(name)
 	if err != nil {
@@ -77,7 +79,8 @@ func export(c *stmt.Call, name, file, formatName syntax.Word) (*stmt.Result, err
 		return nil, err
 	}
 	result := report("Exported", v.Info())
-	result.Message = fmt.Sprintf("Exported %s to %s, as %s.", prose.Count(v.Info().Words, "word"), strings.Join(files, " and "), format)
+	result.Message = fmt.Sprintf("Exported %s to %s, as %s.",
+		prose.Count(v.Info().Words, "word"), strings.Join(files, " and "), format)
 	result.Note("format", string(format), "files", files)
 	return result, nil
 }

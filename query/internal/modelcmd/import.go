@@ -19,10 +19,10 @@ var importStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Load a file of vectors as a model, and use it.",
 		Syntax:  "IMPORT 'file'|STDIN AS name [LIMIT n] [MEMBER 'x'] [LANGUAGE en] [NO INDEX] [REPLACE]",
-		About: "The format is told from the content: word2vec, GloVe, fastText, CSV, JSON Lines, NumPy, safetensors or a " +
-			"coder/hnsw graph, plain or compressed. `LIMIT` keeps the first rows. `MEMBER` picks a file in an archive. " +
-			"`LANGUAGE` keeps one language of a ConceptNet file. `NO INDEX` skips the graph, which takes most of the time. " +
-			"The model appears whole or not at all.",
+		About: "The format is told from the content: word2vec, GloVe, fastText, CSV, JSON Lines, NumPy, safetensors " +
+			"or a coder/hnsw graph, plain or compressed. `LIMIT` keeps the first rows. `MEMBER` picks a file in an " +
+			"archive. `LANGUAGE` keeps one language of a ConceptNet file. `NO INDEX` skips the graph, which takes " +
+			"most of the time. The model appears whole or not at all.",
 		Examples: []string{"IMPORT 'vectors.txt' AS mine", "IMPORT 'vectors.txt' AS mine LIMIT 2 NO INDEX REPLACE"},
 		Fields:   "No rows. Summary: `model`, `words`, `dimensions`, `format`, `duplicates`, `zero_vectors`.",
 	},
@@ -37,7 +37,8 @@ type importer struct {
 
 func (im *importer) parseClauses(p *syntax.Parser) {
 	p.Clauses(stmt.WordClause(p, "AS", "a name", &im.name), stmt.CountClause(p, "LIMIT", 1, &im.limit),
-		stmt.WordClause(p, "MEMBER", "a member's name", &im.member), stmt.WordClause(p, "LANGUAGE", "a language such as en", &im.language),
+		stmt.WordClause(p, "MEMBER", "a member's name", &im.member),
+		stmt.WordClause(p, "LANGUAGE", "a language such as en", &im.language),
 		stmt.FlagClause("NO INDEX", &im.noIndex), stmt.FlagClause("REPLACE", &im.replace))
 }
 
@@ -97,7 +98,8 @@ func (im *importer) load(c *stmt.Call, st *store.Store, file syntax.Word, open o
 		c.Warn("the words are in alphabetical order, so rank does not mean frequency")
 	}
 	result := useModel(c, "Imported", imported.Info)
-	result.Note("format", string(reader.Format()), "duplicates", imported.Duplicates, "zero_vectors", imported.ZeroVectors)
+	result.Note("format", string(reader.Format()), "duplicates", imported.Duplicates,
+		"zero_vectors", imported.ZeroVectors)
 	return result, nil
 }
 

@@ -16,8 +16,9 @@ var insertStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Add words to the model in use, or overwrite them.",
 		Syntax:  "INSERT word [0.1, 0.2, …] | word AS sum, …",
-		About: "A vector is stored as it is written; `AS` stores a sum of unit vectors (`HELP SUMS`). A new word takes the next " +
-			"rank and an old one keeps its own. All the words are written or none, and they are on disk when the statement returns.",
+		About: "A vector is stored as it is written; `AS` stores a sum of unit vectors (`HELP SUMS`). A new word " +
+			"takes the next rank and an old one keeps its own. All the words are written or none, and they are on " +
+			"disk when the statement returns.",
 		Examples: []string{
 			"INSERT royalty AS (king + queen)",
 			"CREATE MODEL rgb DIMENSIONS 3; INSERT red [1, 0, 0], 'sky blue' [0.5, 0.8, 0.9]",
@@ -115,7 +116,8 @@ var deleteStatement = stmt.Statement{
 // keys = word { "," word } | list
 func parseKeys(p *syntax.Parser) (words []syntax.Word) {
 	if (p.Peek().Is("FROM") || p.Peek().Is("WHERE")) && p.PeekSecond().Kind == syntax.Bare {
-		p.FailAt(p.Peek().Span, "this statement takes just words with commas between them, and acts on the model in use")
+		p.FailAt(p.Peek().Span,
+			"this statement takes just words with commas between them, and acts on the model in use")
 	}
 	if p.Peek().Is("(") {
 		return p.List(syntax.WordSlot)

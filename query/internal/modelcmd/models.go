@@ -44,7 +44,8 @@ func useModel(c *stmt.Call, done string, info store.Info) *stmt.Result {
 // report says what was done to a model.
 func report(done string, info store.Info) *stmt.Result {
 	return &stmt.Result{
-		Message: fmt.Sprintf("%s %s: %s, %s.", done, info.Name, prose.Count(info.Words, "word"), prose.Count(info.Dimensions, "dimension")),
+		Message: fmt.Sprintf("%s %s: %s, %s.",
+			done, info.Name, prose.Count(info.Words, "word"), prose.Count(info.Dimensions, "dimension")),
 		Summary: stmt.Named("model", info.Name, "words", info.Words, "dimensions", info.Dimensions),
 	}
 }
@@ -55,8 +56,8 @@ var showModelsStatement = stmt.Statement{
 		Summary:  "List the models in the store.",
 		Syntax:   "SHOW MODELS",
 		Examples: []string{"SHOW MODELS"},
-		Fields: "Rows: `name`, `words`, `dimensions`, `indexed`, `by_frequency` (whether a lower rank means a commoner word). " +
-			"Summary: `model`, the one in use.",
+		Fields: "Rows: `name`, `words`, `dimensions`, `indexed`, `by_frequency` (whether a lower rank means a " +
+			"commoner word). Summary: `model`, the one in use.",
 	},
 }
 
@@ -94,8 +95,9 @@ var createStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Make an empty model or a hash model, and use it.",
 		Syntax:  "CREATE MODEL name DIMENSIONS n\nCREATE MODEL name FROM HASH OF model [LIMIT n]",
-		About: fmt.Sprintf("A hash model has another's words, or the first `LIMIT` of them, with %d dimensions that come from the "+
-			"spelling alone. They mean nothing, which suits the Codenames strategy `cipher`. It has no index, and takes 8 KB a word.", hashed.Dimensions),
+		About: fmt.Sprintf("A hash model has another's words, or the first `LIMIT` of them, with %d dimensions that "+
+			"come from the spelling alone. They mean nothing, which suits the Codenames strategy `cipher`. It has no "+
+			"index, and takes 8 KB a word.", hashed.Dimensions),
 		Examples: []string{"CREATE MODEL colours DIMENSIONS 3", "CREATE MODEL noise FROM HASH OF starter LIMIT 1000"},
 		Fields:   "No rows. Summary: `model`, `words`, `dimensions`.",
 	},
@@ -123,9 +125,10 @@ func parseCreate(p *syntax.Parser) stmt.Action {
 var dropStatement = stmt.Statement{
 	Verb: "DROP MODEL", Parse: parseDrop,
 	Help: stmt.Help{
-		Summary:  "Delete a model and free its disk space.",
-		Syntax:   "DROP MODEL [IF EXISTS] model",
-		About:    "If it was in use, `starter` is again. Dropping `starter` takes your changes to it; its next use installs it afresh.",
+		Summary: "Delete a model and free its disk space.",
+		Syntax:  "DROP MODEL [IF EXISTS] model",
+		About: "If it was in use, `starter` is again. Dropping `starter` takes your changes to it; its next use " +
+			"installs it afresh.",
 		Examples: []string{"DROP MODEL IF EXISTS scratch"},
 		Fields:   "No rows. Summary: `model`, `dropped`.",
 	},

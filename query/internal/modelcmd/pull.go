@@ -22,9 +22,12 @@ var pullStatement = stmt.Statement{
 		Summary: "Download a model, import it and use it.",
 		Syntax:  "PULL name | 'https://…' | 'hf:owner/repo[/file]' [AS name] [clauses of IMPORT]",
 		About: "`SHOW CATALOGUE` lists the names. A download that breaks off goes on where it stopped. " +
-			"`PULL starter` installs the built-in model afresh, without your changes to it; with `AS`, it makes a copy and leaves `starter` alone.",
-		Examples: []string{"PULL glove-wiki-gigaword-50 AS glove", "PULL 'hf:minishlab/potion-base-8M' AS potion", "PULL starter"},
-		Fields:   "As for `IMPORT`, or for `starter` as for `USE`.",
+			"`PULL starter` installs the built-in model afresh, without your changes to it; with `AS`, it makes a " +
+			"copy and leaves `starter` alone.",
+		Examples: []string{
+			"PULL glove-wiki-gigaword-50 AS glove", "PULL 'hf:minishlab/potion-base-8M' AS potion", "PULL starter",
+		},
+		Fields: "As for `IMPORT`, or for `starter` as for `USE`.",
 	},
 }
 
@@ -87,7 +90,8 @@ var showCatalogueStatement = stmt.Statement{
 		Summary:  "List the models that PULL knows by name.",
 		Syntax:   "SHOW CATALOGUE",
 		Examples: []string{"SHOW CATALOGUE"},
-		Fields:   "Rows: `name`, `words`, `dimensions`, `size` (of the download), `licence`, `bytes`, `address`. What is unknown is null.",
+		Fields: "Rows: `name`, `words`, `dimensions`, `size` (of the download), `licence`, `bytes`, `address`. " +
+			"What is unknown is null.",
 	},
 }
 

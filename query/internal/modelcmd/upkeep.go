@@ -51,15 +51,19 @@ func parseCheck(p *syntax.Parser) stmt.Action {
 			}
 		}
 		if len(damage) > 0 {
-			return nil, &errs.Error{Code: errs.CodeCorrupt, Message: strings.Join(damage, ". And "), Err: store.ErrCorrupt}
+			return nil, &errs.Error{
+				Code: errs.CodeCorrupt, Message: strings.Join(damage, ". And "), Err: store.ErrCorrupt,
+			}
 		}
 		return result, nil
 	}
 }
 
 var reindexStatement = stmt.Statement{
-	Verb:  "REINDEX",
-	Parse: parseUpkeep("Reindexed", func(c *stmt.Call, m *store.Model) error { return m.Reindex(c.Ctx, c.Counter("indexing")) }),
+	Verb: "REINDEX",
+	Parse: parseUpkeep("Reindexed", func(c *stmt.Call, m *store.Model) error {
+		return m.Reindex(c.Ctx, c.Counter("indexing"))
+	}),
 	Help: stmt.Help{
 		Summary:  "Build a model's graph afresh.",
 		Syntax:   "REINDEX [model]",

@@ -16,15 +16,15 @@ import (
 	"github.com/cluedb/cluedb/solve/semantle"
 )
 
-// An adviser has what it takes to replay a page's game for an agent.
+// An adviser replays a page's game to an agent, to get its advice.
 type adviser struct {
 	*pageGame
 	view *stmt.View
 	opts semantle.Options
 }
 
-// adviser prepares for a game. where is its condition if this statement gave it, so
-// that an error can point at it.
+// newAdviser prepares for a game. where is the game's condition if this statement gave it,
+// so that an error can point at it.
 func newAdviser(c *stmt.Call, g *pageGame, where *expr.Node) (*adviser, error) {
 	v, err := c.Current()
 	if err != nil {
@@ -41,9 +41,12 @@ func newAdviser(c *stmt.Call, g *pageGame, where *expr.Node) (*adviser, error) {
 			return nil, c.Games.Damaged(errors.New(p.Err().Message))
 		}
 		if a.opts.Candidates, err = c.WordsWhere(v, where); err != nil {
-			// Its place is in an earlier statement.
+			// The error points into an earlier statement, so its position is dropped.
 			cause := errs.Classify(err)
-			return nil, &errs.Error{Code: cause.Code, Err: cause.Err, Message: "the game's WHERE fails: " + cause.Message + "; SUGGEST WHERE … replaces it"}
+			return nil, &errs.Error{
+				Code: cause.Code, Err: cause.Err,
+				Message: "the game's WHERE fails: " + cause.Message + "; SUGGEST WHERE … replaces it",
+			}
 		}
 	}
 	return a, err
@@ -88,13 +91,15 @@ func (a *adviser) advise(c *stmt.Call, limit int) (*stmt.Result, error) {
 	}
 	if advice.Widened > 0 {
 		widened = advice.Widened
-		c.Warn("no word fits these scores, so the tolerance is widened to %.4g points; USING bayes suits a game that scores with another model", widened)
+		c.Warn("no word fits these scores, so the tolerance is widened to %.4g points; USING bayes suits a game that "+
+			"scores with another model", widened)
 	}
 	if advice.Towards != "" {
 		spoke = []string{advice.From, advice.Towards}
 	}
 	result.Note(
-		"model", c.Model(), "strategy", strategy, "guesses", len(a.Guesses), "solved", winner >= 0, "confidence", confidence,
+		"model", c.Model(), "strategy", strategy, "guesses", len(a.Guesses),
+		"solved", winner >= 0, "confidence", confidence,
 		"plausible", advice.Plausible, "same_model", sameModel, "unknown", append([]string{}, unknown...),
 		"suspects", warnOfSuspects(c, advice.Suspects), "widened", widened, "spoke", spoke,
 	)
@@ -112,10 +117,12 @@ func (a *adviser) advise(c *stmt.Call, limit int) (*stmt.Result, error) {
 	return result, nil
 }
 
-// consult asks an agent, and returns the probability of the likeliest word too. Where the
-// agent has no sound view of the odds, as gradient and a widened cohort, bayes supplies them.
-func (a *adviser) consult(c *stmt.Call, agent semantle.Agent, strategy string, limit int) (advice semantle.Advice, confidence float64, err error) {
-	// Two words include the likeliest, which the message needs even under LIMIT 0.
+// consult asks an agent, and also returns the probability of the likeliest word. gradient and
+// a widened cohort have no usable probabilities, so bayes supplies theirs.
+func (a *adviser) consult(
+	c *stmt.Call, agent semantle.Agent, strategy string, limit int,
+) (advice semantle.Advice, confidence float64, err error) {
+	// The likeliest word is always among the first two, and the message needs it even under LIMIT 0.
 	if advice, err = agent.Suggest(c.Ctx, max(limit, 2)); err != nil {
 		return advice, 0, err
 	}
@@ -151,18 +158,22 @@ func (a *adviser) describe(advice semantle.Advice, confidence float64, scores in
 		mood = "Fairly sure"
 	}
 	text := fmt.Sprintf("%s after %s: the likeliest word has %s, with about %s in the running.",
-		mood, prose.Count(len(a.Guesses), "guess"), prose.PercentInWords(confidence), prose.Count(advice.Plausible, "word"))
-	if confidence >= fair && !slices.ContainsFunc(advice.Suggestions, func(s semantle.Suggestion) bool { return s.Probability == confidence }) {
+		mood, prose.Count(len(a.Guesses), "guess"),
+		prose.PercentInWords(confidence), prose.Count(advice.Plausible, "word"))
+	isLikeliest := func(s semantle.Suggestion) bool { return s.Probability == confidence }
+	if confidence >= fair && !slices.ContainsFunc(advice.Suggestions, isLikeliest) {
 		text += "\nThat word is not among these; SUGGEST USING bayes shows it."
 	}
 	if advice.Towards != "" {
-		text += fmt.Sprintf("\nThe score rises fastest from %.60q to %.60q, so these words lie beyond it.", advice.From, advice.Towards)
+		text += fmt.Sprintf("\nThe score rises fastest from %.60q to %.60q, so these words lie beyond it.",
+			advice.From, advice.Towards)
 	}
 	switch name := a.view.Info().Name; {
 	case advice.SameModel > likely:
 		text += fmt.Sprintf("\nThe game seems to score with our very model, %s.", name)
 	case advice.SameModel < unlikely && scores > 1 && a.Strategy != cohortAgent:
-		text += fmt.Sprintf("\nNo word of %s fits the scores exactly, so the search is widened to allow for another model.", name)
+		text += fmt.Sprintf(
+			"\nNo word of %s fits the scores exactly, so the search is widened to allow for another model.", name)
 	}
 	return text
 }
@@ -183,7 +194,8 @@ func warnOfSuspects(c *stmt.Call, suspects []semantle.Suspect) []string {
 	words := []string{}
 	for _, s := range suspects {
 		words = append(words, s.Result.Word)
-		c.Warn("the score %v of %.60q does not fit the others, which point to about %.0f, and is left out; if it is mistyped, SCORE corrects it",
+		c.Warn("the score %v of %.60q does not fit the others, which point to about %.0f, and is left out; if it is "+
+			"mistyped, SCORE corrects it",
 			s.Result.Score, s.Result.Word, s.Expected)
 	}
 	return words

@@ -32,7 +32,9 @@ var (
 )
 
 func agentClause(p *syntax.Parser, name *string) syntax.Clause {
-	return syntax.Clause{Keywords: "USING", Parse: func() { *name = stmt.ParseChoice(p, "a Semantle strategy", agentNames) }}
+	return syntax.Clause{
+		Keywords: "USING", Parse: func() { *name = stmt.ParseChoice(p, "a Semantle strategy", agentNames) },
+	}
 }
 
 // newAgent returns the named agent, or bayes for no name.

@@ -13,9 +13,10 @@ import (
 var showGuessesStatement = stmt.Statement{
 	Verb: "SHOW GUESSES", Parse: stmt.Fixed(showGuesses), Plots: true,
 	Help: stmt.Help{
-		Summary:  "List the guesses of the running Semantle, warmest first.",
-		Syntax:   "SHOW GUESSES",
-		About:    "The running game is the page's or the played one, whichever changed last. `PLOT` draws the score by guess.",
+		Summary: "List the guesses of the running Semantle, warmest first.",
+		Syntax:  "SHOW GUESSES",
+		About: "The running game is the page's or the played one, whichever changed last. `PLOT` draws the score " +
+			"by guess.",
 		Examples: []string{"SEMANTLE FROM 'semantle.txt'", "SHOW GUESSES", "PLOT SHOW GUESSES TO 'guesses.svg'"},
 		Fields:   "Rows: as for `TRY`. Summary: `guesses`, `solved`.",
 	},
@@ -41,19 +42,19 @@ func showGuesses(c *stmt.Call) (*stmt.Result, error) {
 }
 
 func (gs savedGuesses) warmestFirst() []int {
-	places := make([]int, len(gs))
-	for i := range places {
-		places[i] = i
+	indexes := make([]int, len(gs))
+	for i := range indexes {
+		indexes[i] = i
 	}
-	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(gs[b].Score, gs[a].Score) })
-	return places
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(gs[b].Score, gs[a].Score) })
+	return indexes
 }
 
-// table lists the guesses at some places, as the page does.
-func (gs savedGuesses) table(places ...int) *stmt.Result {
+// table lists the guesses at some indexes, as the page does.
+func (gs savedGuesses) table(indexes ...int) *stmt.Result {
 	result := stmt.NewResult("guess", "word", "score", "closeness", "by").WithDetails("rank")
 	result.Brief = stmt.NewResult("guess", "word", "score", "closeness", "by")
-	for _, i := range places {
+	for _, i := range indexes {
 		var rank, closeness any
 		switch g := gs[i]; {
 		case g.result().Won():

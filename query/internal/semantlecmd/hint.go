@@ -14,12 +14,14 @@ var hintStatement = stmt.Statement{
 	Verb: "HINT", Parse: parseHint,
 	Help: stmt.Help{
 		Summary: "Give a warmer word in Semantle, but not the answer.",
-		Syntax:  "HINT [(word score, …) | FROM 'file'|STDIN | PASTE] [NEAREST (first, tenth, thousandth)] [WHERE condition]",
-		About: "With scores it starts a new game, as `SEMANTLE` does, but shows no answer. The word is neither a likely secret nor " +
-			"a form of one. In a game that `PLAY SEMANTLE` began, it is halfway in rank to the secret, and counts as a guess.",
+		Syntax: "HINT [(word score, …) | FROM 'file'|STDIN | PASTE] [NEAREST (first, tenth, thousandth)] [WHERE " +
+			"condition]",
+		About: "With scores it starts a new game, as `SEMANTLE` does, but shows no answer. The word is neither a " +
+			"likely secret nor a form of one. In a game that `PLAY SEMANTLE` began, it is halfway in rank to the " +
+			"secret, and counts as a guess.",
 		Examples: []string{"HINT FROM 'semantle.txt'", "HINT"},
-		Fields: "A row: `word`, `expected` (its likely score), `warmer` (the probability that it beats the best guess). Summary: " +
-			"`model`, `guesses`. In a played game, as for `TRY`.",
+		Fields: "A row: `word`, `expected` (its likely score), `warmer` (the probability that it beats the best " +
+			"guess). Summary: `model`, `guesses`. In a played game, as for `TRY`.",
 	},
 }
 
@@ -29,7 +31,8 @@ func parseHint(p *syntax.Parser) stmt.Action {
 		terms  gameTerms
 		source scoreSource
 	)
-	p.Clauses(slices.DeleteFunc(slices.Concat(source.clauses(p), terms.clauses(p)), func(c syntax.Clause) bool { return c.Keywords == "USING" })...)
+	p.Clauses(slices.DeleteFunc(slices.Concat(source.clauses(p), terms.clauses(p)),
+		func(c syntax.Clause) bool { return c.Keywords == "USING" })...)
 	return func(c *stmt.Call) (*stmt.Result, error) {
 		saved, err := loadGames(c)
 		if err != nil {
@@ -83,7 +86,8 @@ func (a *adviser) hint(c *stmt.Call) (*stmt.Result, error) {
 		result.Add(hint.Word, hint.Expected, hint.Warmer)
 		result.Brief = stmt.NewResult("word", "expected")
 		result.Brief.Add(hint.Word, fmt.Sprintf("%8.2f", hint.Expected))
-		result.Message = fmt.Sprintf("Try it: the chance that it is warmer than your best is %s. Tell its SCORE for a better hint.", prose.PercentInWords(hint.Warmer))
+		result.Message = fmt.Sprintf("Try it: the chance that it is warmer than your best is %s. Tell its SCORE for "+
+			"a better hint.", prose.PercentInWords(hint.Warmer))
 	case len(unknown) == len(a.Guesses):
 		c.Warn("a hint needs a score to beat; guess any word first, and tell its SCORE")
 	default:

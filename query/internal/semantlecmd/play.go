@@ -19,12 +19,13 @@ var playSemantleStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Play Semantle against the computer.",
 		Syntax:  "PLAY SEMANTLE [NEW] [SEED n] [SCORER model] [WORDS 'file']",
-		About: "On its own it resumes an unfinished game. At the prompt each line is then a guess, or one of `/hint`, `/agent`, " +
-			"`/guesses`, `/giveup` and `/quit`; any statement can follow a `/`. A script plays with `TRY`, `HINT`, `AGENT` and " +
-			"`RESIGN`. The secret is an everyday word, or one from `WORDS`. The scorer is the model in use, unless `SCORER` names another.",
+		About: "On its own it resumes an unfinished game. At the prompt each line is then a guess, or one of " +
+			"`/hint`, `/agent`, `/guesses`, `/giveup` and `/quit`; any statement can follow a `/`. A script plays " +
+			"with `TRY`, `HINT`, `AGENT` and `RESIGN`. The secret is an everyday word, or one from `WORDS`. The " +
+			"scorer is the model in use, unless `SCORER` names another.",
 		Examples: []string{"PLAY SEMANTLE SEED 7", "TRY house", "HINT", "PLAY SEMANTLE"},
-		Fields: "Rows: the warmest guesses so far, as for `TRY`. Summary: as for `TRY`, with `resumed`, and `nearest` (`first`, " +
-			"`tenth`, `thousandth`; null if the model has too few words).",
+		Fields: "Rows: the warmest guesses so far, as for `TRY`. Summary: as for `TRY`, with `resumed`, and " +
+			"`nearest` (`first`, `tenth`, `thousandth`; null if the model has too few words).",
 	},
 }
 
@@ -38,7 +39,8 @@ type semantleSetup struct {
 func (s *semantleSetup) clauses(p *syntax.Parser) []syntax.Clause {
 	return []syntax.Clause{
 		stmt.SeedClause(p, &s.seed),
-		stmt.WordClause(p, "SCORER", syntax.ModelSlot, &s.scorer), stmt.WordClause(p, "WORDS", syntax.FileSlot, &s.words),
+		stmt.WordClause(p, "SCORER", syntax.ModelSlot, &s.scorer),
+		stmt.WordClause(p, "WORDS", syntax.FileSlot, &s.words),
 	}
 }
 
@@ -59,11 +61,13 @@ func (s *semantleSetup) secrets(c *stmt.Call, views ...*stmt.View) (words []stri
 	})
 	switch {
 	case len(words) == 0 && s.words.Text != "":
-		return nil, errs.InvalidAt(s.words.Span, "no word of %s can be the secret, which must be in %s", s.words.Text, modelsOf(views))
+		return nil, errs.InvalidAt(s.words.Span, "no word of %s can be the secret, which must be in %s",
+			s.words.Text, modelsOf(views))
 	case len(words) == 0:
 		return nil, errs.Invalid("no word can be the secret, which must be in %s", modelsOf(views))
 	case len(words) < listed && s.words.Text != "":
-		c.Warn("left out %d of the %s in %s, as a secret must be in %s", listed-len(words), prose.Count(listed, "word"), s.words.Text, modelsOf(views))
+		c.Warn("left out %d of the %s in %s, as a secret must be in %s",
+			listed-len(words), prose.Count(listed, "word"), s.words.Text, modelsOf(views))
 	}
 	return words, nil
 }
@@ -113,11 +117,13 @@ func (s *semantleSetup) play(c *stmt.Call) (*stmt.Result, error) {
 	result, nearest := g.standing(), any(nil)
 	result.Message = "I have picked a secret."
 	if resumed {
-		result.Message = fmt.Sprintf("Resuming after %s; PLAY SEMANTLE NEW starts afresh.", prose.Count(len(g.Guesses), "guess"))
+		result.Message = fmt.Sprintf("Resuming after %s; PLAY SEMANTLE NEW starts afresh.",
+			prose.Count(len(g.Guesses), "guess"))
 	}
 	if n := scorer.Nearest(); n != (semantle.Nearest{}) {
 		nearest = stmt.Named("first", n.First, "tenth", n.Tenth, "thousandth", n.Thousandth)
-		result.Message += fmt.Sprintf("\nIts nearest neighbour scores %.2f, the tenth %.2f and the thousandth %.2f.", n.First, n.Tenth, n.Thousandth)
+		result.Message += fmt.Sprintf("\nIts nearest neighbour scores %.2f, the tenth %.2f and the thousandth %.2f.",
+			n.First, n.Tenth, n.Thousandth)
 	}
 	if c.Interactive {
 		result.Message += "\nType a guess, or /hint, /agent, /guesses, /giveup or /quit."

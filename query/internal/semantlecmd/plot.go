@@ -21,10 +21,14 @@ func scoreChart(guesses savedGuesses) figure.Chart {
 			}
 			best.X, best.Y, label = append(best.X, turn), append(best.Y, g.Score), g.Word
 		}
-		scores.X, scores.Y, scores.Labels = append(scores.X, turn), append(scores.Y, g.Score), append(scores.Labels, label)
+		scores.X, scores.Y = append(scores.X, turn), append(scores.Y, g.Score)
+		scores.Labels = append(scores.Labels, label)
 	}
 	best.X, best.Y = append(best.X, float64(len(guesses))), append(best.Y, best.Y[len(best.Y)-1])
-	return figure.Chart{Frame: figure.Frame{Title: "Score by guess", XLabel: "guess", YLabel: "score"}, Series: []figure.Series{scores, best}}
+	return figure.Chart{
+		Frame:  figure.Frame{Title: "Score by guess", XLabel: "guess", YLabel: "score"},
+		Series: []figure.Series{scores, best},
+	}
 }
 
 // plot replays the game, to draw what the agent made of it after each guess.
@@ -56,7 +60,7 @@ func (a *adviser) plot(c *stmt.Call) ([]figure.Figure, error) {
 			return nil, err
 		}
 		left.X, left.Y = append(left.X, float64(n)), append(left.Y, float64(max(1, advice.Plausible)))
-		if i := a.Guesses.place(advice.Towards); i >= 0 && advice.Towards != last {
+		if i := a.Guesses.index(advice.Towards); i >= 0 && advice.Towards != last {
 			last = advice.Towards
 			reference.X, reference.Y = append(reference.X, float64(n)), append(reference.Y, a.Guesses[i].Score)
 			reference.Labels = append(reference.Labels, last)

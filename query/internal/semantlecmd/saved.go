@@ -57,11 +57,11 @@ func (g savedGuess) result() semantle.Result {
 
 type savedGuesses []savedGuess
 
-func (gs savedGuesses) place(word string) int {
+func (gs savedGuesses) index(word string) int {
 	return slices.IndexFunc(gs, func(g savedGuess) bool { return g.Word == word })
 }
 
-// winner returns the place of the guess that found the secret, or -1.
+// winner returns the index of the guess that found the secret, or -1.
 func (gs savedGuesses) winner() int {
 	return slices.IndexFunc(gs, func(g savedGuess) bool { return g.result().Won() })
 }
@@ -78,7 +78,7 @@ func (gs savedGuesses) teach(agent semantle.Agent) (unknown []string, err error)
 	return unknown, nil
 }
 
-// savedSemantle returns the games, which are nil until they are begun.
+// loadGames returns the games, which are nil until they are begun.
 func loadGames(c *stmt.Call) (*savedSemantle, error) {
 	saved, err := semantleGames.Load(c.Games)
 	if saved == nil {
@@ -88,7 +88,7 @@ func loadGames(c *stmt.Call) (*savedSemantle, error) {
 	return saved, err
 }
 
-// pageGame returns the page's game, or an empty one.
+// loadPageGame returns the page's game, or an empty one.
 func loadPageGame(c *stmt.Call) (*pageGame, error) {
 	saved, err := loadGames(c)
 	if saved.Page == nil {

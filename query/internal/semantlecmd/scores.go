@@ -33,7 +33,8 @@ func parseScore(p *syntax.Parser) (s typedScore) {
 	}
 	var number syntax.Span
 	s.Score, number = p.Number(64)
-	if comma, digits := p.Peek(), p.PeekSecond(); comma.Is(",") && digits.Start == number.End+1 && decimalsAfterComma.MatchString(digits.Text) {
+	comma, digits := p.Peek(), p.PeekSecond()
+	if comma.Is(",") && digits.Start == number.End+1 && decimalsAfterComma.MatchString(digits.Text) {
 		if score, ok := textfile.Number(p.Source(syntax.Span{Start: number.Start, End: digits.End})); ok {
 			p.Next()
 			p.Next()
@@ -152,7 +153,7 @@ func (s *scoreSource) listedGame() (*pageGame, error) {
 		if err := score.Validate(); err != nil {
 			return nil, errs.Blame(score.Span, err)
 		}
-		if i := g.Guesses.place(score.Word); i < 0 {
+		if i := g.Guesses.index(score.Word); i < 0 {
 			g.Guesses = append(g.Guesses, savedGuessOf(score.Result))
 		} else if earlier := g.Guesses[i].Score; earlier != score.Score {
 			return nil, errs.InvalidAt(score.Span, "%.60q has two scores: %v and %v", score.Word, earlier, score.Score)

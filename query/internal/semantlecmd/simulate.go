@@ -16,18 +16,19 @@ var simulateSemantleStatement = stmt.Statement{
 	Verb: "SIMULATE SEMANTLE", Parse: parseSimulateSemantle, Plots: true,
 	Help: stmt.Help{
 		Summary: "Measure a Semantle strategy over many games.",
-		Syntax:  "SIMULATE SEMANTLE [GAMES 100] [USING bayes|cohort|gradient] [SCORER model] [ANY WORD]\n     [WORDS 'file'] [GUESSES 500] [SEED 1]",
-		About: "The agent has the model in use, and so has the game unless `SCORER` names another. The agent guesses words that the " +
-			"scorer knows; with `ANY WORD` it is not told which, and skips those that are rejected. Secrets are everyday words, or " +
-			"those of `WORDS`. The winning guess counts. A game fails after `GUESSES`, and counts as that many. " +
-			"`PLOT` draws the distribution, and the first game.",
+		Syntax: "SIMULATE SEMANTLE [GAMES 100] [USING bayes|cohort|gradient] [SCORER model] [ANY WORD]\n" +
+			"     [WORDS 'file'] [GUESSES 500] [SEED 1]",
+		About: "The agent has the model in use, and so has the game unless `SCORER` names another. The agent guesses " +
+			"words that the scorer knows; with `ANY WORD` it is not told which, and skips those that are rejected. " +
+			"Secrets are everyday words, or those of `WORDS`. The winning guess counts. A game fails after " +
+			"`GUESSES`, and counts as that many. `PLOT` draws the distribution, and the first game.",
 		Examples: []string{
 			"SIMULATE SEMANTLE GAMES 3", "SET semantle_preset person; SIMULATE SEMANTLE GAMES 2 USING gradient SEED 7",
 			"PLOT SIMULATE SEMANTLE GAMES 3 USING cohort TO 'games.svg'",
 		},
-		Fields: "A row: `games`, and of their guesses the `mean`, `median`, `p90` (90th percentile) and `most`; `failures`; `rejected` " +
-			"(words skipped in all). Summary: the same, with `strategy`, `model`, `scorer`, `seed`, and for each game its word in " +
-			"`secrets` and its count in `guesses`.",
+		Fields: "A row: `games`, and of their guesses the `mean`, `median`, `p90` (90th percentile) and `most`; " +
+			"`failures`; `rejected` (words skipped in all). Summary: the same, with `strategy`, `model`, `scorer`, " +
+			"`seed`, and for each game its word in `secrets` and its count in `guesses`.",
 	},
 }
 
@@ -62,8 +63,10 @@ func (q *semantleTrial) run(c *stmt.Call) (*stmt.Result, error) {
 	strategy := cmp.Or(q.strategy, bayesAgent)
 	simulation := semantle.Simulation{
 		Space: v.Space, Scorer: scorer.Space, Options: agentOptions(c, strategy),
-		NewAgent: func(space *solve.Space, opts semantle.Options) semantle.Agent { return newAgent(strategy, space, opts) },
-		Games:    q.games, MaxGuesses: q.guesses, AnyWord: q.anyWord, Progress: c.Counter("playing"),
+		NewAgent: func(space *solve.Space, opts semantle.Options) semantle.Agent {
+			return newAgent(strategy, space, opts)
+		},
+		Games: q.games, MaxGuesses: q.guesses, AnyWord: q.anyWord, Progress: c.Counter("playing"),
 	}
 	simulation.Options.Seed = uint64(*q.seed)
 	if strategy == bayesAgent && simulation.Options.Detuning != (semantle.Detuning{}) {
@@ -84,17 +87,17 @@ func (q *semantleTrial) run(c *stmt.Call) (*stmt.Result, error) {
 		counts   []float32
 	)
 	for _, game := range games {
-		rejected, secrets, counts = rejected+game.Rejected, append(secrets, game.Secret), append(counts, float32(len(game.Results)))
+		rejected += game.Rejected
+		secrets, counts = append(secrets, game.Secret), append(counts, float32(len(game.Results)))
 	}
 	result := stmt.NewResult("games", "mean", "median", "p90", "most", "failures", "rejected")
 	result.Add(len(games), summary.Mean, summary.Median, summary.Percentile90, summary.Most, summary.Failures, rejected)
 	result.Brief = &stmt.Result{Columns: result.Columns}
-	result.Brief.Add(len(games), fmt.Sprintf("%.2f", summary.Mean), fmt.Sprint(summary.Median), fmt.Sprint(summary.Percentile90),
-		summary.Most, summary.Failures, rejected)
+	result.Brief.Add(len(games), fmt.Sprintf("%.2f", summary.Mean), fmt.Sprint(summary.Median),
+		fmt.Sprint(summary.Percentile90), summary.Most, summary.Failures, rejected)
 	result.Summary = stmt.NameRow(result.Columns, result.Rows[0])
-	result.Note(
-		"strategy", strategy, "model", c.Model(), "scorer", c.NameOr(q.scorer), "seed", *q.seed, "secrets", secrets, "guesses", counts,
-	)
+	result.Note("strategy", strategy, "model", c.Model(), "scorer", c.NameOr(q.scorer),
+		"seed", *q.seed, "secrets", secrets, "guesses", counts)
 	result.Message = fmt.Sprintf("Guesses by %s on %s, scored by %s.", strategy, c.Model(), c.NameOr(q.scorer))
 	result.Figures = func() ([]figure.Figure, error) {
 		first := &adviser{&pageGame{Strategy: strategy}, v, games[0].Options}
@@ -103,9 +106,12 @@ func (q *semantleTrial) run(c *stmt.Call) (*stmt.Result, error) {
 	return result, nil
 }
 
-func plotSemantleGames(c *stmt.Call, games []semantle.Game, summary semantle.Summary, first *adviser) ([]figure.Figure, error) {
-	all := figure.Histogram{Frame: figure.Frame{XLabel: "guesses", YLabel: "games", Title: fmt.Sprintf(
-		"%s of %s: median %v, 90%% within %v", prose.Count(len(games), "game"), first.Strategy, summary.Median, summary.Percentile90)}}
+func plotSemantleGames(
+	c *stmt.Call, games []semantle.Game, summary semantle.Summary, first *adviser,
+) ([]figure.Figure, error) {
+	title := fmt.Sprintf("%s of %s: median %v, 90%% within %v",
+		prose.Count(len(games), "game"), first.Strategy, summary.Median, summary.Percentile90)
+	all := figure.Histogram{Frame: figure.Frame{Title: title, XLabel: "guesses", YLabel: "games"}}
 	for _, game := range games {
 		all.Values = append(all.Values, len(game.Results))
 	}

@@ -8,10 +8,11 @@ import (
 	"github.com/cluedb/cluedb/query/internal/syntax"
 )
 
-const adviceFields = "Rows, best next guess first: `word`, `probability` (of being the secret). Summary: `model`, `strategy`, " +
-	"`guesses`, `solved`, `confidence` (the highest probability), `plausible` (how many words are left), `same_model` (the " +
-	"probability that the game scores with our model; null once solved), `unknown` (guesses that the model lacks), `suspects` (guesses whose " +
-	"scores look mistyped), `widened` (the tolerance that `cohort` needed, or null), and `gradient`'s `spoke` (its two words, or null)."
+const adviceFields = "Rows, best next guess first: `word`, `probability` (of being the secret). Summary: `model`, " +
+	"`strategy`, `guesses`, `solved`, `confidence` (the highest probability), `plausible` (how many words are left), " +
+	"`same_model` (the probability that the game scores with our model; null once solved), `unknown` (guesses that " +
+	"the model lacks), `suspects` (guesses whose scores look mistyped), `widened` (the tolerance that `cohort` " +
+	"needed, or null), and `gradient`'s `spoke` (its two words, or null)."
 
 var semantleStatement = stmt.Statement{
 	Verb: "SEMANTLE", Parse: parseSemantle, Plots: true,
@@ -19,10 +20,11 @@ var semantleStatement = stmt.Statement{
 		Summary: "Find Semantle's secret word from the scores so far.",
 		Syntax: "SEMANTLE (word score [RANK n | COLD], …) | FROM 'file'|STDIN | PASTE\n" +
 			"     [NEAREST (first, tenth, thousandth)] [WHERE condition] [USING bayes|cohort|gradient] [LIMIT 5]",
-		About: "This starts a new game, which `SCORE` continues. `FROM` and `PASTE` take the table as the page copies it; a paste " +
-			"starts on the next line and ends at a blank one. `NEAREST` takes the three scores that the page publishes, and `WHERE` " +
-			"limits the words to suggest. The game need not score with our model, unless you are `USING cohort`. " +
-			"For a nudge instead of the answer, give the same to `HINT`. `PLOT` draws the scores and the words left, by guess.",
+		About: "This starts a new game, which `SCORE` continues. `FROM` and `PASTE` take the table as the page " +
+			"copies it; a paste starts on the next line and ends at a blank one. `NEAREST` takes the three scores " +
+			"that the page publishes, and `WHERE` limits the words to suggest. The game need not score with our " +
+			"model, unless you are `USING cohort`. For a nudge instead of the answer, give the same to `HINT`. " +
+			"`PLOT` draws the scores and the words left, by guess.",
 		Examples: []string{
 			"SEMANTLE (dog 12.31, win 40.28 RANK 972, lose 36.42 RANK 934, table 1.5 COLD)",
 			"SEMANTLE FROM 'semantle.txt' WHERE pos = noun LIMIT 3",
@@ -35,9 +37,11 @@ var semantleStatement = stmt.Statement{
 var newSemantleStatement = stmt.Statement{
 	Verb: "NEW SEMANTLE", Parse: parseNewSemantle,
 	Help: stmt.Help{
-		Summary:  "Start on a new day's Semantle, and suggest a first guess.",
-		Syntax:   "NEW SEMANTLE [NEAREST (first, tenth, thousandth)] [WHERE condition] [USING bayes|cohort|gradient] [LIMIT 5]",
-		About:    "Guess on the page, and tell each result with `SCORE`. The game keeps its `NEAREST`, `WHERE` and `USING`.",
+		Summary: "Start on a new day's Semantle, and suggest a first guess.",
+		Syntax: "NEW SEMANTLE [NEAREST (first, tenth, thousandth)] [WHERE condition] [USING bayes|cohort|gradient] " +
+			"[LIMIT 5]",
+		About: "Guess on the page, and tell each result with `SCORE`. The game keeps its `NEAREST`, `WHERE` and " +
+			"`USING`.",
 		Examples: []string{"NEW SEMANTLE", "NEW SEMANTLE NEAREST (62.1, 48.3, 27.9)"},
 		Fields:   "As for `SEMANTLE`.",
 	},
@@ -48,8 +52,8 @@ var scoreStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Tell the score that Semantle gave a guess, and get the next.",
 		Syntax:  "SCORE word score [RANK n | COLD] [LIMIT 5]",
-		About: "The guess need not be one that was suggested. The page's `972/1000`, `(cold)`, `(tepid)` or `FOUND!` may follow as it stands. " +
-			"A second score for a word corrects the first, and 100 ends the game.",
+		About: "The guess need not be one that was suggested. The page's `972/1000`, `(cold)`, `(tepid)` or `FOUND!` " +
+			"may follow as it stands. A second score for a word corrects the first, and 100 ends the game.",
 		Examples: []string{"SCORE dog 12.31 COLD", "SCORE win 40.28 RANK 972", "SCORE ice cream -1.5 LIMIT 1"},
 		Fields:   "As for `SEMANTLE`.",
 	},
@@ -69,11 +73,15 @@ var skipStatement = stmt.Statement{
 var suggestStatement = stmt.Statement{
 	Verb: "SUGGEST", Parse: parseSuggest, Plots: true,
 	Help: stmt.Help{
-		Summary:  "Suggest the next guess in the running Semantle.",
-		Syntax:   "SUGGEST [NEAREST (first, tenth, thousandth)] [WHERE condition] [USING bayes|cohort|gradient] [LIMIT 5]",
-		About:    "The first word is the best guess, which early on is one whose score will tell much. The game keeps a new `NEAREST`, `WHERE` or `USING`.",
-		Examples: []string{"SEMANTLE FROM 'semantle.txt'", "SUGGEST LIMIT 10", "PLOT SUGGEST USING cohort TO 'cohort.png'"},
-		Fields:   "As for `SEMANTLE`.",
+		Summary: "Suggest the next guess in the running Semantle.",
+		Syntax: "SUGGEST [NEAREST (first, tenth, thousandth)] [WHERE condition] [USING bayes|cohort|gradient] " +
+			"[LIMIT 5]",
+		About: "The first word is the best guess, which early on is one whose score will tell much. The game " +
+			"keeps a new `NEAREST`, `WHERE` or `USING`.",
+		Examples: []string{
+			"SEMANTLE FROM 'semantle.txt'", "SUGGEST LIMIT 10", "PLOT SUGGEST USING cohort TO 'cohort.png'",
+		},
+		Fields: "As for `SEMANTLE`.",
 	},
 }
 
@@ -142,7 +150,7 @@ func parseScoreStatement(p *syntax.Parser) stmt.Action {
 		if err != nil {
 			return nil, err
 		}
-		if i := g.Guesses.place(score.Word); i < 0 {
+		if i := g.Guesses.index(score.Word); i < 0 {
 			g.Guesses = append(g.Guesses, savedGuessOf(score.Result))
 		} else {
 			if g.Guesses[i].Score != score.Score {
@@ -183,7 +191,7 @@ func parseSkip(p *syntax.Parser) stmt.Action {
 			return nil, err
 		}
 		for _, word := range words {
-			if i := g.Guesses.place(word.Text); i >= 0 {
+			if i := g.Guesses.index(word.Text); i >= 0 {
 				g.Guesses = slices.Delete(g.Guesses, i, i+1)
 			} else if _, _, known := v.Key(word.Text); !known {
 				c.Warn("%.60q is not in model %s, so it would not have been suggested", word.Text, c.Model())
@@ -204,7 +212,8 @@ func parseSuggest(p *syntax.Parser) stmt.Action {
 		case err != nil:
 			return nil, err
 		case saved.Page == nil && saved.Playing && !saved.Played.over():
-			return nil, errs.Invalid("SUGGEST is for the page's game, and would spoil this one; HINT helps, and AGENT takes a turn")
+			return nil, errs.Invalid(
+				"SUGGEST is for the page's game, and would spoil this one; HINT helps, and AGENT takes a turn")
 		case saved.Page == nil:
 			return nil, errNoSemantle()
 		case q.apply(saved.Page):

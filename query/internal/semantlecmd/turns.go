@@ -15,13 +15,14 @@ import (
 var tryStatement = stmt.Statement{
 	Verb: "TRY", Parse: parseTry,
 	Help: stmt.Help{
-		Summary:  "Guess a word in the game that PLAY SEMANTLE began.",
-		Syntax:   "TRY word",
-		About:    "The thousand words nearest to the secret have a rank, and 999 is the nearest. A repeated or unknown word costs no guess.",
+		Summary: "Guess a word in the game that PLAY SEMANTLE began.",
+		Syntax:  "TRY word",
+		About: "The thousand words nearest to the secret have a rank, and 999 is the nearest. A repeated or " +
+			"unknown word costs no guess.",
 		Examples: []string{"PLAY SEMANTLE SEED 7", "TRY house", "TRY ice cream"},
-		Fields: "Rows, this guess and then the warmest others: `guess` (its number), `word`, `score`, `closeness` (such as `972/1000`, " +
-			"`cold` or `found`), `by` (`you`, `hint` or `agent`), `rank` (or null). Summary: `scorer`, `guesses`, `over`, `solved`, " +
-			"`secret` (null until the game is over).",
+		Fields: "Rows, this guess and then the warmest others: `guess` (its number), `word`, `score`, `closeness` " +
+			"(such as `972/1000`, `cold` or `found`), `by` (`you`, `hint` or `agent`), `rank` (or null). Summary: " +
+			"`scorer`, `guesses`, `over`, `solved`, `secret` (null until the game is over).",
 	},
 }
 
@@ -57,7 +58,8 @@ func (g *playedGame) scorer(c *stmt.Call) (*semantle.Scorer, error) {
 	}
 	scorer, err := semantle.NewScorer(c.Ctx, v.Space, string(g.Secret))
 	if errors.Is(err, semantle.ErrUnknownWord) {
-		return nil, errs.Invalid("model %s no longer has the secret; RESIGN shows it, and PLAY SEMANTLE NEW picks another", g.Scorer)
+		return nil, errs.Invalid(
+			"model %s no longer has the secret; RESIGN shows it, and PLAY SEMANTLE NEW picks another", g.Scorer)
 	}
 	return scorer, err
 }
@@ -76,7 +78,9 @@ func unfinishedSemantle(c *stmt.Call) (*playedGame, error) {
 }
 
 // takeSemantleTurn makes the guess that choose returns, unless that is nothing.
-func takeSemantleTurn(c *stmt.Call, by string, choose func(*playedGame, *semantle.Scorer) (string, error)) (*stmt.Result, error) {
+func takeSemantleTurn(
+	c *stmt.Call, by string, choose func(*playedGame, *semantle.Scorer) (string, error),
+) (*stmt.Result, error) {
 	g, err := unfinishedSemantle(c)
 	if err != nil {
 		return nil, err
@@ -96,7 +100,7 @@ func takeSemantleTurn(c *stmt.Call, by string, choose func(*playedGame, *semantl
 		e.Message = fmt.Sprintf("model %s does not know %.60q; that costs no guess", g.Scorer, word)
 		return nil, e
 	}
-	if i := g.Guesses.place(scored.Word); i >= 0 {
+	if i := g.Guesses.index(scored.Word); i >= 0 {
 		c.Warn("%.60q was guess %d", scored.Word, i+1)
 		return g.standing(i), nil
 	}
@@ -109,7 +113,7 @@ func takeSemantleTurn(c *stmt.Call, by string, choose func(*playedGame, *semantl
 	return g.standing(len(g.Guesses) - 1), g.save(c, "the guess "+syntax.QuoteIfNeeded(scored.Word))
 }
 
-// standing shows the guess at a place, if one is given, and the warmest others.
+// standing shows the guess at an index, if one is given, and the warmest others.
 func (g *playedGame) standing(latest ...int) *stmt.Result {
 	const shown = 6
 	others := slices.DeleteFunc(g.Guesses.warmestFirst(), func(i int) bool { return slices.Contains(latest, i) })
@@ -118,9 +122,8 @@ func (g *playedGame) standing(latest ...int) *stmt.Result {
 	if g.over() {
 		secret = string(g.Secret)
 	}
-	result.Note(
-		"scorer", g.Scorer, "guesses", len(g.Guesses), "over", g.over(), "solved", g.Guesses.winner() >= 0, "secret", secret,
-	)
+	result.Note("scorer", g.Scorer, "guesses", len(g.Guesses),
+		"over", g.over(), "solved", g.Guesses.winner() >= 0, "secret", secret)
 	if g.Resigned {
 		result.Message = fmt.Sprintf("The secret was %q.", secret)
 	} else if g.over() {
@@ -193,7 +196,7 @@ func agentsGuess(c *stmt.Call, strategy string, g *playedGame, scorer *semantle.
 		}
 		// Two of our words can be one to the scorer.
 		word := advice.Suggestions[0].Word
-		if scored, _ := scorer.Score(word); g.Guesses.place(scored.Word) < 0 {
+		if scored, _ := scorer.Score(word); g.Guesses.index(scored.Word) < 0 {
 			return word, nil
 		}
 		agent.Skip(word)

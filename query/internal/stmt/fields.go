@@ -25,8 +25,10 @@ func (f Fields) Get(name string) any {
 }
 
 // Named makes fields of names and values that alternate, as in Named("model", name, "words", n).
-func Named(pairs ...any) Fields {
-	fields := Fields{}
+func Named(pairs ...any) Fields { return With(Fields{}, pairs...) }
+
+// With appends names and values that alternate.
+func With(fields Fields, pairs ...any) Fields {
 	for pair := range slices.Chunk(pairs, 2) {
 		fields = append(fields, Field{pair[0].(string), pair[1]})
 	}

@@ -37,13 +37,15 @@ func (c *Call) Resolve(v *View, words []syntax.Word) ([]solve.Term, error) {
 func (c *Call) Accept(word syntax.Word, term solve.Term) error {
 	switch {
 	case solve.Length(term.Vector) == 0:
-		return errs.Because(store.ErrZeroVector, errs.InvalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text))
+		return errs.Because(store.ErrZeroVector,
+			errs.InvalidAt(word.Span, "%.60q has a zero vector, which is similar to nothing", word.Text))
 	case term.Fit == solve.Respelled:
 		c.Warn("%q is not in the model; using %q", word.Text, term.Keys[0])
 	case term.Fit == solve.BaseForm:
 		c.Warn("%q is not in the model; using its base form %q", word.Text, term.Keys[0])
 	case term.Fit == solve.MeanOfParts:
-		c.Warn("%q is not in the model; using the mean of its parts, %s", word.Text, strings.Join(prose.Quoted(term.Keys), " and "))
+		c.Warn("%q is not in the model; using the mean of its parts, %s",
+			word.Text, strings.Join(prose.Quoted(term.Keys), " and "))
 	}
 	return nil
 }
@@ -57,7 +59,8 @@ func (v *View) UnknownWords(words ...syntax.Word) *errs.Error {
 	e := &errs.Error{Code: errs.CodeUnknownWord, Err: store.ErrNotFound}
 	for i, similar := range suggestions {
 		// GET and DELETE take exact keys, so suggest first the key that a search would have used.
-		if term, ok := v.Resolve(typed[i]); ok && term.Fit != solve.MeanOfParts && !slices.Contains(similar, term.Keys[0]) {
+		term, ok := v.Resolve(typed[i])
+		if ok && term.Fit != solve.MeanOfParts && !slices.Contains(similar, term.Keys[0]) {
 			similar = append(term.Keys, similar...)
 		}
 		switch {
@@ -68,10 +71,12 @@ func (v *View) UnknownWords(words ...syntax.Word) *errs.Error {
 			e.Suggestions = append(e.Suggestions, similar[0])
 		}
 	}
-	e.Message = fmt.Sprintf("unknown %s in model %s: %s", prose.Plural(len(words), "word"), v.Info().Name, strings.Join(names, ", "))
+	e.Message = fmt.Sprintf("unknown %s in model %s: %s",
+		prose.Plural(len(words), "word"), v.Info().Name, strings.Join(names, ", "))
 	for first := range v.Words() {
 		if strings.HasPrefix(first, "/c/") {
-			e.Message += fmt.Sprintf("; its keys look like %q, so import it with LANGUAGE en to keep one language's plain words", first)
+			e.Message += fmt.Sprintf(
+				"; its keys look like %q, so import it with LANGUAGE en to keep one language's plain words", first)
 		}
 		break
 	}

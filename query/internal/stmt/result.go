@@ -86,7 +86,7 @@ func (r *Result) WithDetails(columns ...string) *Result {
 func (r *Result) Add(values ...any) { r.Rows = append(r.Rows, values) }
 
 // Note adds names and values to the summary, which alternate as for [Named].
-func (r *Result) Note(pairs ...any) { r.Summary = append(r.Summary, Named(pairs...)...) }
+func (r *Result) Note(pairs ...any) { r.Summary = With(r.Summary, pairs...) }
 
 // AddFields adds a row by its columns' names. The first row makes the columns.
 func (r *Result) AddFields(fields Fields) {

@@ -34,7 +34,8 @@ func (c *Call) Sum(v *View, sum syntax.Sum) (Total, error) {
 		if _, _, known := v.Key(joined); !known && len(run) < len(sum.Terms) {
 			continue
 		}
-		hint := fmt.Sprintf("%s is read as %s; for the one word, write %s", joined, strings.Join(run, " minus "), syntax.QuoteIfNeeded(joined))
+		hint := fmt.Sprintf("%s is read as %s; for the one word, write %s",
+			joined, strings.Join(run, " minus "), syntax.QuoteIfNeeded(joined))
 		if err != nil {
 			e := errs.Classify(err)
 			e.Message += "; " + hint
@@ -73,7 +74,8 @@ func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
 	case math.IsNaN(length) || math.IsInf(length, 0):
 		return Total{}, errs.InvalidAt(sum.Span, "these weights are too large")
 	case length <= roundingResidue*weights:
-		return Total{}, errs.Because(store.ErrZeroVector, errs.InvalidAt(sum.Span, "this comes to a zero vector, which is similar to nothing"))
+		return Total{}, errs.Because(store.ErrZeroVector,
+			errs.InvalidAt(sum.Span, "this comes to a zero vector, which is similar to nothing"))
 	}
 	return t, nil
 }

@@ -38,8 +38,9 @@ func (v *View) vocabulary() iter.Seq[string] {
 // CheckWidth refuses a vector that does not have the model's dimensions.
 func (v *View) CheckWidth(vector []float32, span syntax.Span) error {
 	if info := v.Info(); len(vector) != info.Dimensions {
-		return errs.Because(store.ErrDimensions, errs.InvalidAt(span, "this vector has %d %s, but model %s has %d dimensions",
-			len(vector), prose.Plural(len(vector), "number"), info.Name, info.Dimensions))
+		return errs.Because(store.ErrDimensions,
+			errs.InvalidAt(span, "this vector has %d %s, but model %s has %d dimensions",
+				len(vector), prose.Plural(len(vector), "number"), info.Name, info.Dimensions))
 	}
 	return nil
 }

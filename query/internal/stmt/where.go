@@ -32,7 +32,8 @@ func (c *Call) keysOf(v *View, words []string, file syntax.Word) (keys []string)
 		}
 	}
 	if len(unknown) > 0 && file.Text != "" {
-		c.Warn("model %s lacks %d of the %s in %s, such as %.60q", v.Info().Name, len(unknown), prose.Count(len(words), "word"), file.Text, unknown[0])
+		c.Warn("model %s lacks %d of the %s in %s, such as %.60q",
+			v.Info().Name, len(unknown), prose.Count(len(words), "word"), file.Text, unknown[0])
 	}
 	return keys
 }

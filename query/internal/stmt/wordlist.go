@@ -65,16 +65,20 @@ func splitGrid(lines []textfile.Line, known func(string) bool) []textfile.Line {
 		for j, cell := range line.Cells {
 			line.Cells[j] = textfile.TrimMarker(cell)
 		}
-		if first := line.Cells[0]; len(line.Cells) == 1 && len(strings.Fields(first)) > 1 && !known(first) && !strings.HasSuffix(first, ":") {
+		first := line.Cells[0]
+		if len(line.Cells) == 1 && len(strings.Fields(first)) > 1 && !known(first) && !strings.HasSuffix(first, ":") {
 			spaced = append(spaced, &lines[i])
 		}
 	}
-	long := slices.ContainsFunc(spaced, func(line *textfile.Line) bool { return len(strings.Fields(line.Cells[0])) > longestPhrase })
+	long := slices.ContainsFunc(spaced, func(line *textfile.Line) bool {
+		return len(strings.Fields(line.Cells[0])) > longestPhrase
+	})
 	if 2*len(spaced) > len(lines) || long && 2*len(spaced) == len(lines) {
 		for _, line := range spaced {
 			line.Cells = strings.Fields(line.Cells[0])
 			// As in "ice cream 12".
-			if last := len(line.Cells) - 1; textfile.IsNumber(line.Cells[last]) && known(strings.Join(line.Cells[:last], " ")) {
+			last := len(line.Cells) - 1
+			if textfile.IsNumber(line.Cells[last]) && known(strings.Join(line.Cells[:last], " ")) {
 				line.Cells = []string{strings.Join(line.Cells[:last], " "), line.Cells[last]}
 			}
 		}

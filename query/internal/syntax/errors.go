@@ -12,7 +12,7 @@ type Error struct {
 	Span
 	Message     string
 	Suggestions []string
-	// Incomplete means that the text stopped short: more of it might mend the fault.
+	// Incomplete means that the text stopped short: more of it might make it valid.
 	Incomplete bool
 	// Limit means that the text is well formed, but too large.
 	Limit bool

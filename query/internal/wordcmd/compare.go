@@ -62,7 +62,9 @@ func parseComparison(compare func(names []string, terms []solve.Term) *stmt.Resu
 
 func similarities(names []string, terms []solve.Term) *stmt.Result {
 	result := stmt.NewResult("word", "other", "similarity")
-	heat := figure.HeatMap{Frame: figure.Frame{Title: "Cosine similarity"}, Labels: names, Values: make([][]float64, len(terms))}
+	heat := figure.HeatMap{
+		Frame: figure.Frame{Title: "Cosine similarity"}, Labels: names, Values: make([][]float64, len(terms)),
+	}
 	for i, a := range terms {
 		for j, b := range terms {
 			similarity := store.Cosine(a.Vector, b.Vector)

@@ -50,7 +50,8 @@ func (q *compiledSelection) compileGroups() (err error) {
 	}
 	for _, node := range perGroup {
 		if node != nil && !node.FixedBy(keys) {
-			return errs.InvalidAt(node.Span, "this has a value for each word, so it goes with a total only if it is in GROUP BY")
+			return errs.InvalidAt(node.Span,
+				"this has a value for each word, so it goes with a total only if it is in GROUP BY")
 		}
 	}
 	return nil

@@ -18,8 +18,8 @@ var nearStatement = stmt.Statement{
 	Help: stmt.Help{
 		Summary: "Find the words nearest to a word, a sum or a vector.",
 		Syntax:  "NEAR sum [FROM model] [WHERE condition] [THRESHOLD cosine] [LIMIT 10] [EXACT]",
-		About: "The sum's own words are left out. `THRESHOLD` is the least similarity. The index may miss a few of the " +
-			"nearest words; `EXACT` looks at them all. `HELP SUMS` and `HELP EXPRESSIONS` say more.",
+		About: "The sum's own words are left out. `THRESHOLD` is the least similarity. The index may miss a few of " +
+			"the nearest words; `EXACT` looks at them all. `HELP SUMS` and `HELP EXPRESSIONS` say more.",
 		Examples: []string{
 			"NEAR king - man + woman",
 			"NEAR 2*ocean + (cold - warm)/2 LIMIT 5 EXACT",
@@ -43,9 +43,11 @@ type near struct {
 func parseNear(p *syntax.Parser) stmt.Action {
 	n := near{sum: p.Sum(), limit: 10}
 	n.text = p.Source(n.sum.Span)
-	p.Clauses(stmt.WordClause(p, "FROM", syntax.ModelSlot, &n.from), stmt.WhereClause(p, &n.where), stmt.BoundClause(p, "THRESHOLD", 1, &n.threshold),
-		stmt.CountClause(p, "LIMIT", 0, &n.limit), stmt.FlagClause("EXACT", &n.exact))
-	if next := p.Peek(); next.Start <= n.sum.End+1 && !p.StartsLine() && (next.Kind == syntax.Bare && !next.IsNumber() || next.Is(",")) {
+	p.Clauses(stmt.WordClause(p, "FROM", syntax.ModelSlot, &n.from), stmt.WhereClause(p, &n.where),
+		stmt.BoundClause(p, "THRESHOLD", 1, &n.threshold), stmt.CountClause(p, "LIMIT", 0, &n.limit),
+		stmt.FlagClause("EXACT", &n.exact))
+	next := p.Peek()
+	if next.Start <= n.sum.End+1 && !p.StartsLine() && (next.Kind == syntax.Bare && !next.IsNumber() || next.Is(",")) {
 		explainSecondWord(p, n.text)
 	}
 	return n.run
@@ -61,7 +63,8 @@ func explainSecondWord(p *syntax.Parser, sum string) {
 	case next.Is(","):
 		p.Err().Message = "NEAR takes one sum: join words with + or -, as in NEAR cat + dog"
 	case p.Err().Suggestions == nil && next.Text != strings.ToUpper(next.Text) && syntax.QuoteIfNeeded(sum) == sum:
-		p.Err().Message = fmt.Sprintf("a phrase needs quotes, as in %.60s, and a sum + or - between its words", syntax.QuoteIfNeeded(sum+" "+next.Text))
+		p.Err().Message = fmt.Sprintf("a phrase needs quotes, as in %.60s, and a sum + or - between its words",
+			syntax.QuoteIfNeeded(sum+" "+next.Text))
 	}
 }
 
@@ -92,7 +95,8 @@ func (n near) run(c *stmt.Call) (*stmt.Result, error) {
 	switch {
 	case len(matches) > 0 || n.limit == 0:
 	case len(found) > 0:
-		c.Warn("no word reaches THRESHOLD %v; lower it: the nearest, %q, has %.4f", *n.threshold, found[0].Word, found[0].Similarity)
+		c.Warn("no word reaches THRESHOLD %v; lower it: the nearest, %q, has %.4f",
+			*n.threshold, found[0].Word, found[0].Similarity)
 	case n.where != nil:
 		c.Warn("no other word passes WHERE; relax it")
 	default:

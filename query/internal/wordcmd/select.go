@@ -17,9 +17,9 @@ var selectStatement = stmt.Statement{
 		Syntax: "SELECT [DISTINCT] * | expression [AS name], … [FROM model] [WHERE condition]\n" +
 			"       [GROUP BY expression, …] [HAVING condition]\n" +
 			"       [ORDER BY expression [ASC|DESC], …] [LIMIT n] [OFFSET n] [EXACT]",
-		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length`. The clauses can use " +
-			"the names that `AS` gives. `ORDER BY sim(…) DESC` with a `LIMIT` uses the index, unless `EXACT`. There are no " +
-			"joins or subqueries. `HELP EXPRESSIONS` lists the columns and functions.",
+		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length`. The clauses " +
+			"can use the names that `AS` gives. `ORDER BY sim(…) DESC` with a `LIMIT` uses the index, unless " +
+			"`EXACT`. There are no joins or subqueries. `HELP EXPRESSIONS` lists the columns and functions.",
 		Examples: []string{
 			"SELECT word, rank, sim(king) AS s WHERE word LIKE 'q%' AND rank <= 50000 ORDER BY s DESC LIMIT 5",
 			"SELECT COUNT(*), avg(length) FROM starter WHERE pos = verb",
@@ -65,8 +65,12 @@ func parseSelect(p *syntax.Parser) stmt.Action {
 	p.Clauses(stmt.WordClause(p, "FROM", syntax.ModelSlot, &s.from), stmt.WhereClause(p, &s.where),
 		keysClause(p, "GROUP BY", func(key *expr.Node) { s.groupBy = append(s.groupBy, key) }),
 		syntax.Clause{Keywords: "HAVING", Parse: func() { s.having = expr.Parse(p) }},
-		keysClause(p, "ORDER BY", func(key *expr.Node) { s.order = append(s.order, sortKey{key, p.AcceptOne("ASC", "DESC") == 1}) }),
-		stmt.CountClause(p, "LIMIT", 0, &s.limit), stmt.CountClause(p, "OFFSET", 0, &s.offset), stmt.FlagClause("EXACT", &s.exact))
+		keysClause(p, "ORDER BY", func(key *expr.Node) {
+			descending := p.AcceptOne("ASC", "DESC") == 1
+			s.order = append(s.order, sortKey{key, descending})
+		}),
+		stmt.CountClause(p, "LIMIT", 0, &s.limit), stmt.CountClause(p, "OFFSET", 0, &s.offset),
+		stmt.FlagClause("EXACT", &s.exact))
 	if p.Peek().Is("JOIN") || p.Peek().Is("UNION") {
 		p.FailAt(p.Peek().Span, "SELECT has no %s; HELP SELECT shows what it has", strings.ToUpper(p.Peek().Text))
 	}

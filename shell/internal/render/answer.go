@@ -69,8 +69,9 @@ func (a *Answer) hold(ctx context.Context, row query.Fields) error {
 	}
 	switch {
 	case a.heldBytes > maxTableBytes:
-		return &query.Error{Code: query.CodeLimit, Message: fmt.Sprintf("a table is built in memory, and this one needs "+
-			"over %d MiB; add a LIMIT, or SET format csv, tsv or json, which have no such limit", maxTableBytes>>20)}
+		return &query.Error{Code: query.CodeLimit, Message: fmt.Sprintf("a table is built in memory, and this one "+
+			"needs over %d MiB; add a LIMIT, or SET format csv, tsv or json, which have no such limit",
+			maxTableBytes>>20)}
 	case a.heldBytes > chunkBytes:
 		return ctx.Err()
 	}
