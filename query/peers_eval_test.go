@@ -115,7 +115,7 @@ func TestEvalExportsAreReadBitForBit(t *testing.T) {
 		if digest(t, s) != want {
 			t.Errorf("%s: we read back other words or floats", format)
 		}
-		if string(format) != "coder" && askPeer[string](t, "digest", file, string(format)) != want {
+		if format != "coder" && askPeer[string](t, "digest", file, string(format)) != want {
 			t.Errorf("%s: Python reads other words or floats", format)
 		}
 	}
