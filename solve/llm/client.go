@@ -10,19 +10,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cluedb/cluedb/store/retry"
 )
 
-const (
-	largestResponse = 1 << 20
-	// The most that a server may ask for with Retry-After.
-	longestWait = time.Minute
-	firstPause  = 250 * time.Millisecond
-)
+const maxResponseBytes = 1 << 20
 
 // A client sends the requests of one conversation.
 type client struct {
@@ -57,32 +51,22 @@ func (r *refusal) Error() string {
 	return text
 }
 
-// send returns the body of the response, and tries again while that may help.
+// send returns the body of the response, and retries temporary failures.
 func (c client) send(ctx context.Context, request any) ([]byte, error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
 	}
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.Multiplier = firstPause, 3
-	var failure error
-	response, err := backoff.Retry(ctx, func() (response []byte, _ error) {
-		response, failure = c.post(ctx, body)
-		switch refused, ok := errors.AsType[*refusal](failure); {
-		case ok && (refused.status != http.StatusTooManyRequests && refused.status < 500 || refused.wait > longestWait):
-			return nil, backoff.Permanent(failure)
-		case ok && refused.wait > 0:
-			return nil, &backoff.RetryAfterError{Duration: refused.wait}
-		}
-		return response, failure
-	}, backoff.WithBackOff(pauses), backoff.WithMaxTries(uint(c.Attempts)))
-	switch {
-	case err == nil:
-		return response, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	var response []byte
+	policy := retry.Policy{Attempts: c.Attempts, FirstPause: 250 * time.Millisecond, MaxWait: time.Minute}
+	err = policy.Do(ctx, func() (_ int64, err error) {
+		response, err = c.post(ctx, body)
+		return 0, err
+	})
+	if err != nil && ctx.Err() == nil {
+		return nil, fmt.Errorf("%w: %s: %w", ErrRequest, c.address.Host, err)
 	}
-	return nil, fmt.Errorf("%w: %s: %w", ErrRequest, c.address.Host, failure)
+	return response, err
 }
 
 func (c client) post(ctx context.Context, body []byte) ([]byte, error) {
@@ -96,42 +80,45 @@ func (c client) post(ctx context.Context, body []byte) ([]byte, error) {
 	if key := strings.TrimSpace(c.Key); key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
-	response, err := (&http.Client{CheckRedirect: keepKeyAtHome}).Do(request)
+	response, err := (&http.Client{CheckRedirect: checkRedirect}).Do(request)
 	if err != nil {
 		return nil, c.explain(ctx, err)
 	}
 	defer response.Body.Close()
-	content, err := io.ReadAll(io.LimitReader(response.Body, largestResponse+1))
+	content, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
 	switch {
 	case response.StatusCode != http.StatusOK:
-		return nil, &refusal{response.StatusCode, c.excerpt(reasonIn(content)), retryAfter(response.Header)}
+		refused := &refusal{response.StatusCode, c.excerpt(reasonIn(content)), retry.After(response.Header)}
+		if refused.status == http.StatusTooManyRequests || refused.status >= 500 {
+			return nil, &retry.Error{Err: refused, Wait: refused.wait}
+		}
+		return nil, refused
 	case err != nil:
 		return nil, c.explain(ctx, err)
-	case len(content) > largestResponse:
-		return nil, backoff.Permanent(fmt.Errorf("the response is larger than %d MiB", largestResponse>>20))
+	case len(content) > maxResponseBytes:
+		return nil, fmt.Errorf("the response is larger than %d MiB", maxResponseBytes>>20)
 	}
 	return content, nil
 }
 
-// explain words a network error afresh, as it can hold the URL or the server's bytes.
+// explain rewrites a network error, whose text could leak the key through the URL or the server's bytes.
 func (c client) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
-		// A model that is too slow once will be so again.
-		return backoff.Permanent(fmt.Errorf("timed out after %v", c.Timeout))
+		return fmt.Errorf("timed out after %v", c.Timeout) // Not retried: a slow model stays slow.
 	}
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}
-	return errors.New(c.excerpt(err.Error()))
+	return &retry.Error{Err: errors.New(c.excerpt(err.Error()))}
 }
 
-// keepKeyAtHome is stricter than net/http, which trusts other ports and subdomains.
-func keepKeyAtHome(next *http.Request, earlier []*http.Request) error {
-	const mostRedirects = 5
-	if len(earlier) > mostRedirects {
+// checkRedirect drops the key on a redirect to another server. net/http would send it to other ports and subdomains.
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	const maxRedirects = 5
+	if len(earlier) > maxRedirects {
 		return errors.New("too many redirects")
 	}
-	if home := earlier[0].URL; next.URL.Scheme != home.Scheme || next.URL.Host != home.Host {
+	if first := earlier[0].URL; next.URL.Scheme != first.Scheme || next.URL.Host != first.Host {
 		next.Header.Del("Authorization")
 		next.Header.Del("Referer")
 	}
@@ -147,15 +134,4 @@ func reasonIn(body []byte) string {
 	var flat struct{ Error string }
 	_ = json.Unmarshal(body, &flat) // Any other body gives no reason.
 	return flat.Error
-}
-
-func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return max(time.Until(date), 0)
-	}
-	return 0
 }

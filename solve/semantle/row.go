@@ -1,11 +1,12 @@
 package semantle
 
 import (
-	"encoding/csv"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
 // A row is a line of a table, as far as it could be read.
@@ -45,50 +46,35 @@ func columnNamed(name string) column {
 }
 
 func readRows(lines []line) []row {
-	var (
-		rows    = make([]row, len(lines))
-		columns []column
-		// The one that a heading uses is tried first.
-		separators = "\t;|,"
-	)
+	rows, texts := make([]row, len(lines)), make([]string, len(lines))
 	for i, l := range lines {
-		cells, separator := splitCells(l.text, separators)
+		texts[i] = l.text
+	}
+	var columns []column
+	for i, cells := range plaintext.Split(texts) {
+		spaced := !anySeparator.MatchString(strings.TrimSpace(texts[i]))
+		if spaced {
+			cells = strings.Fields(texts[i])
+		}
 		names := make([]column, len(cells))
-		for j, cell := range cells {
-			names[j] = columnNamed(cell)
+		for j := range cells {
+			cells[j] = strings.TrimSpace(cells[j])
+			names[j] = columnNamed(cells[j])
 		}
+		r := readByName(cells, columns)
 		if slices.Contains(names, wordColumn) && slices.Contains(names, scoreColumn) {
-			rows[i].heading, columns, separators = true, names, separator+separators
-		} else if rows[i] = readByName(cells, columns); separator == "" || !rows[i].isGuess() && len(cells) != len(columns) {
-			rows[i] = readByPlace(cells, slices.Contains(columns, markColumn))
+			r, columns = row{heading: true}, names
+		} else if spaced || !r.isGuess() && len(cells) != len(columns) {
+			r = readByPosition(cells, slices.Contains(columns, markColumn))
 		}
-		rows[i].line = l
+		r.line = lines[i]
+		rows[i] = r
 	}
 	return rows
 }
 
-// A comma that is not between two digits is no decimal comma.
-var separatingComma = regexp.MustCompile(`\D,|,\D|\.\d+,|^,`)
-
-// splitCells splits a line at the first kind of separator that it holds, or else at spaces.
-func splitCells(text, separators string) (cells []string, used string) {
-	for _, separator := range separators {
-		if !strings.ContainsRune(strings.TrimSpace(text), separator) || separator == ',' && !separatingComma.MatchString(text) {
-			continue
-		}
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-		cells, err := r.Read()
-		if err != nil {
-			cells = strings.Split(text, string(separator))
-		}
-		for i, cell := range cells {
-			cells[i] = strings.TrimSpace(cell)
-		}
-		return cells, string(separator)
-	}
-	return strings.Fields(text), ""
-}
+// anySeparator matches a separator of cells, other than what may be a decimal comma.
+var anySeparator = regexp.MustCompile(`[\t;|]|\D,|,\D|\.\d+,|^,|,$`)
 
 // readByName reads cells in whatever order their heading gives.
 func readByName(cells []string, columns []column) (r row) {
@@ -126,8 +112,8 @@ func readByName(cells []string, columns []column) (r row) {
 
 var spacedRank = regexp.MustCompile(`(?i)\brank (\d+)(?: ?/ ?1000)?$|\b(\d+) ?/ ?1000\b`)
 
-// readByPlace reads a row from both ends, so that a word may hold spaces or be a number.
-func readByPlace(cells []string, hasRanks bool) (r row) {
+// readByPosition reads a row from both ends, so that a word may hold spaces or be a number.
+func readByPosition(cells []string, hasRanks bool) (r row) {
 	fields := strings.Fields(spacedRank.ReplaceAllString(strings.TrimSpace(strings.Join(cells, " ")), "$1$2/1000"))
 	if len(fields) > 1 {
 		r.turn, r.numbered = parseTurn(fields[0])

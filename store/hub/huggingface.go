@@ -137,7 +137,7 @@ func (r repository) listVectorFiles(ctx context.Context, f *fetcher) ([]string, 
 	if r.revision != "main" {
 		listing = r.at("api/models", r.id, "revision", r.revision)
 	}
-	err := f.retry(ctx, listing, func() (int64, error) {
+	err := f.withRetries(ctx, listing, func() (int64, error) {
 		return 0, f.request(ctx, http.MethodGet, listing, http.Header{}, func(answer response) error {
 			const longestListing = 16 << 20
 			return json.NewDecoder(io.LimitReader(answer.body, longestListing)).Decode(&model)

@@ -9,9 +9,10 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cluedb/cluedb/store/retry"
 )
 
 const maxRedirects = 10
@@ -104,20 +105,9 @@ func checkStatus(answer *http.Response, file remoteFile) error {
 	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusProxyAuthRequired:
 		return fmt.Errorf("%w: %s", ErrDenied, status)
 	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
-		return &transientError{errors.New(status), retryAfter(answer.Header.Get("Retry-After"))}
+		return &retry.Error{Err: errors.New(status), Wait: retry.After(answer.Header)}
 	}
 	return errors.New(status)
-}
-
-// retryAfter parses a number of seconds or a date.
-func retryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return time.Until(date)
-	}
-	return 0
 }
 
 // explainNetwork marks a failure as transient, unless waiting cannot mend it.
@@ -137,7 +127,7 @@ func explainNetwork(ctx context.Context, err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		err = errClosedEarly
 	}
-	return &transientError{cause: err}
+	return &retry.Error{Err: err}
 }
 
 var errClosedEarly = errors.New("the connection closed early")
@@ -158,4 +148,19 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 		err = explainNetwork(b.ctx, err)
 	}
 	return n, err
+}
+
+// withRetries repeats try while it fails temporarily. try returns how many bytes have arrived.
+func (f *fetcher) withRetries(ctx context.Context, file remoteFile, try func() (int64, error)) error {
+	policy := retry.Policy{Attempts: f.Attempts, FirstPause: f.RetryWait, MaxWait: 5 * time.Minute}
+	err := policy.Do(ctx, try)
+	switch temporary, ok := errors.AsType[*retry.Error](err); {
+	case err == nil, errors.Is(err, ctx.Err()):
+		return err
+	case ok && temporary.Wait > policy.MaxWait:
+		err = fmt.Errorf("%w, and asks to try again in %v", err, temporary.Wait.Round(time.Second))
+	case ok:
+		err = fmt.Errorf("%w (gave up after %d tries)", err, f.Attempts)
+	}
+	return fmt.Errorf("downloading %s: %w", display(file.address), err)
 }

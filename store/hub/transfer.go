@@ -16,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/cluedb/cluedb/store/atomicfile"
+	"github.com/cluedb/cluedb/store/retry"
 )
 
 // maxFileBytes stops an endless answer before it fills a large disk.
@@ -50,7 +51,7 @@ func (f *fetcher) fetch(ctx context.Context, file remoteFile) (string, error) {
 	if file.checksum != "" && verify(ctx, t.path, file.checksum) == nil {
 		return t.path, nil
 	}
-	return t.path, f.retry(ctx, file, func() (int64, error) {
+	return t.path, f.withRetries(ctx, file, func() (int64, error) {
 		err := t.try(ctx)
 		return t.held, err
 	})
@@ -89,7 +90,7 @@ func (t *transfer) try(ctx context.Context) error {
 				return err
 			}
 		case code != http.StatusPartialContent || !t.continues(answer):
-			return errors.Join(&transientError{cause: errors.New("the server sent the wrong part of the file")}, t.discard())
+			return errors.Join(&retry.Error{Err: errors.New("the server sent the wrong part of the file")}, t.discard())
 		}
 		resumed := t.held > 0
 		if err := t.receive(answer.body); err != nil {
@@ -164,7 +165,7 @@ func (t *transfer) receive(body io.Reader) error {
 		case !errors.Is(readErr, io.EOF):
 			return readErr
 		case t.held < t.version.Size:
-			return &transientError{cause: errClosedEarly}
+			return &retry.Error{Err: errClosedEarly}
 		default:
 			return partial.Sync()
 		}
@@ -180,7 +181,7 @@ func (t *transfer) finish(ctx context.Context, resumed bool) error {
 	err := verify(ctx, t.partialPath(), t.version.Checksum)
 	if errors.Is(err, ErrChecksum) {
 		if resumed {
-			err = &transientError{cause: err} // The fault may be in the older bytes.
+			err = &retry.Error{Err: err} // The fault may be in the older bytes.
 		}
 		return errors.Join(err, t.discard())
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
-// A cell is one field of a delimited line. encoding/csv is no use here: it
-// allocates for every row, and either rejects or swallows the bare quotes that
-// are words in many files.
+// A cell is one field of a row. Rows are cut in place, because encoding/csv allocates for each of them.
 type cell struct {
 	text   []byte // with its doubled quotes still doubled
 	raw    []byte // with its enclosing quotes too
@@ -22,9 +22,7 @@ func cutCell(line []byte, delimiter byte) (first cell, rest []byte, more bool) {
 	start := bytes.TrimLeft(line, " ")
 	if text, after, ok := cutQuoted(start); ok {
 		first = cell{text: text, raw: start[:len(text)+2], quoted: true}
-		if delimiter != ' ' {
-			after = bytes.TrimLeft(after, " ")
-		}
+		after = bytes.TrimLeft(after, " ")
 		if len(after) == 0 {
 			return first, nil, false
 		}
@@ -66,10 +64,8 @@ func appendUnquoted(dst, inside []byte) []byte {
 // splitCells returns the texts of line's cells, less the empty ones at its end.
 func splitCells(line []byte, delimiter byte) [][]byte {
 	var cells [][]byte
-	for more := true; more; {
-		var next cell
-		next, line, more = cutCell(line, delimiter)
-		cells = append(cells, next.text)
+	for _, text := range plaintext.Cells(string(line), rune(delimiter)) {
+		cells = append(cells, []byte(text))
 	}
 	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
 		cells = cells[:len(cells)-1]
@@ -100,7 +96,7 @@ func chooseDelimiter(sample []sampleLine) byte {
 	// Words with spaces and numbers in them favour blanks a little, so blanks
 	// must win clearly.
 	best, bestScore := byte(' '), numericBytes(splitBlanks, false)*2/3
-	for _, delimiter := range []byte("\t;|,") {
+	for _, delimiter := range []byte(plaintext.Separators) {
 		split := func(line []byte) [][]byte { return splitCells(line, delimiter) }
 		if score := numericBytes(split, true); score > bestScore {
 			best, bestScore = delimiter, score

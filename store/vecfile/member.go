@@ -138,16 +138,17 @@ func (c collection) classify(name string) memberKind {
 	}
 	defer member.Close()
 	in := &input{stream: io.LimitReader(member, 2*headSize)}
+	head, _ := in.peek(headSize) // detect meets any error again.
 	_, err = detect(in)
 	switch {
 	case errors.Is(err, ErrFormat), errors.Is(err, ErrEmpty):
 		return otherMember
-	case isSafetensors(in.ahead):
+	case isSafetensors(head):
 		return numbersMember
-	case !hasPrefix(in.ahead, npyMagic):
+	case !hasPrefix(head, npyMagic):
 		return vectorMember
 	}
-	header, err := parseNpyHeader(in.ahead)
+	header, err := parseNpyHeader(head)
 	if err == nil {
 		_, err = header.matrixElement()
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
 const (
@@ -33,9 +35,7 @@ type sampleLine struct {
 }
 
 func detectText(in *input) (opener, error) {
-	if wide := wideEncoding(in.ahead); wide != nil {
-		in = in.inner(wide.NewDecoder().Reader(in))
-	}
+	in = in.inner(plaintext.NewReader(in))
 	sample, end, err := takeSample(in)
 	var layout textLayout
 	if err == nil {
@@ -58,12 +58,8 @@ func detectText(in *input) (opener, error) {
 	}, nil
 }
 
-// takeSample returns in's first lines and the byte that ends them. It consumes
-// only a byte order mark.
+// takeSample returns in's first lines and the byte that ends them. It consumes nothing.
 func takeSample(in *input) (sample []sampleLine, end byte, err error) {
-	if head, _ := in.peek(len(byteOrderMark)); hasPrefix(head, byteOrderMark) {
-		in.skip(len(byteOrderMark))
-	}
 	for size := headSize; ; size *= 2 {
 		head, err := in.peek(size)
 		if err != nil {

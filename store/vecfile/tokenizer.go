@@ -45,7 +45,7 @@ var placeholderToken = regexp.MustCompile(`^(\[(unused\d+|PAD|UNK|CLS|SEP|MASK)\
 
 func parseTokenizer(data []byte) (*vocabulary, error) {
 	var file tokenizerFile
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte(byteOrderMark)), &file); err != nil {
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &file); err != nil {
 		if refused := refuseText(data); refused != nil {
 			err = refused
 		}

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
 // wordListSuffix ends the name of the word list that WriteFile writes.
@@ -66,12 +68,9 @@ func (j *job) findWordList(in *input, rows int64) ([]string, error) {
 
 // parseWordList reads exactly rows words from lines, JSON or a NumPy array.
 func parseWordList(data []byte, rows int64) (words []string, err error) {
-	if wide := wideEncoding(data); wide != nil && !hasPrefix(data, npyMagic) {
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return nil, malformed("%v", err)
-		}
+	if !hasPrefix(data, npyMagic) {
+		data, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(data))) // Reading from memory cannot fail.
 	}
-	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
 	switch {
 	case hasPrefix(data, npyMagic):
 		words, err = parseNpyWords(data)

@@ -4,19 +4,19 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
 // MaxBytes is the size of the largest file.
@@ -37,17 +37,16 @@ func Read(r io.Reader) (string, error) {
 		return "", err
 	case len(data) > MaxBytes:
 		return "", ErrTooLarge
-	case bytes.HasPrefix(data, []byte("\xFF\xFE")), len(data) > 1 && data[0] != 0 && data[1] == 0:
-		data, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case bytes.HasPrefix(data, []byte("\xFE\xFF")), len(data) > 1 && data[0] == 0 && data[1] != 0:
-		data, err = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	case !utf8.Valid(data):
+	}
+	data, err = io.ReadAll(plaintext.NewReader(bytes.NewReader(data)))
+	if err == nil && !utf8.Valid(data) {
 		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
 	}
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", ErrBinary
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "", "\x1A", "").Replace(norm.NFC.String(string(data))), nil
+	cleanup := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "", "\x1A", "")
+	return cleanup.Replace(norm.NFC.String(string(data))), nil
 }
 
 // A Line is a line that is not empty, in cells.
@@ -67,10 +66,10 @@ func (l Line) Filled() (cells []string) {
 	return cells
 }
 
-// Lines splits text into lines, and those at the first of tab, semicolon, bar and
-// comma that each holds. It leaves out comments, which start with "#", and the
-// rules, fences and hints that tables come with.
+// Lines splits text into lines and cells. It leaves out empty lines, comments that start with "#", Markdown's rules
+// and code fences, and Excel's "sep=" line.
 func Lines(text string) (lines []Line) {
+	var untrimmed []string
 	number := 0
 	for raw := range strings.Lines(text) {
 		number++
@@ -79,29 +78,14 @@ func Lines(text string) (lines []Line) {
 			strings.HasPrefix(line.Text, "```") || strings.Trim(line.Text, "-=|:+ ,;\t\"") == "" {
 			continue
 		}
-		for _, cell := range split(strings.TrimSuffix(raw, "\n")) {
-			line.Cells = append(line.Cells, trim(syntax.Unquote(trim(cell))))
-		}
-		if len(line.Filled()) > 0 {
-			lines = append(lines, line)
+		lines, untrimmed = append(lines, line), append(untrimmed, strings.TrimSuffix(raw, "\n"))
+	}
+	for i, cells := range plaintext.Split(untrimmed) {
+		for _, cell := range cells {
+			lines[i].Cells = append(lines[i].Cells, trim(syntax.Unquote(trim(cell))))
 		}
 	}
-	return lines
-}
-
-func split(line string) []string {
-	for _, separator := range "\t;|," {
-		if !strings.ContainsRune(strings.TrimSpace(line), separator) {
-			continue
-		}
-		r := csv.NewReader(strings.NewReader(line))
-		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-		if cells, err := r.Read(); err == nil {
-			return cells
-		}
-		return strings.Split(line, string(separator))
-	}
-	return []string{line}
+	return slices.DeleteFunc(lines, func(line Line) bool { return len(line.Filled()) == 0 })
 }
 
 func trim(text string) string { return strings.TrimFunc(text, syntax.IsSpace) }
