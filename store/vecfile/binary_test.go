@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
 )
 
 func TestWord2VecBinary(t *testing.T) {
@@ -34,7 +36,7 @@ func TestWord2VecBinary(t *testing.T) {
 // matrix is i.
 func fastTextFile(buckets int32, quantized bool, words ...string) string {
 	n := int32(len(words))
-	file := packed(fastTextMagic, []int32{12, 1, 5, 5, 1, 5, 1, 2, 2, buckets, 3, 3, 100}, 1e-4, []int32{n, n, 0}, []int64{99, -1})
+	file := packed(tensor.FastTextMagic, []int32{12, 1, 5, 5, 1, 5, 1, 2, 2, buckets, 3, 3, 100}, 1e-4, []int32{n, n, 0}, []int64{99, -1})
 	for _, word := range words {
 		file += packed(word, "\x00", int64(1), "\x00")
 	}

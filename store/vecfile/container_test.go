@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 // petsBzip2 is petsText. Go has no bzip2 compressor.
@@ -44,7 +46,7 @@ func TestMemberChooses(t *testing.T) {
 }
 
 func TestDamagedContainers(t *testing.T) {
-	long, npy := gzipped(manyRows(20_000, 3)), gzipped(npyFile("<f4", "2, 3", false, make([]float32, readSize)))
+	long, npy := gzipped(manyRows(20_000, 3)), gzipped(npyFile("<f4", "2, 3", false, make([]float32, base.ReadSize)))
 	read(t, long[:len(long)-20], Options{}).wantError(t, ErrMalformed, "gzip data is cut short")
 	read(t, long[:5], Options{}).wantError(t, ErrMalformed, "cut short")
 	read(t, string(petsBzip2[:30]), Options{}).wantError(t, ErrMalformed, "bzip2")
@@ -96,7 +98,7 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	}
 
 	nested := petsText
-	for range maxNesting + 1 {
+	for range base.MaxNesting + 1 {
 		nested = gzipped(nested)
 	}
 	read(t, nested, Options{}).wantError(t, ErrLimit, "layers deep")

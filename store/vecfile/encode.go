@@ -2,11 +2,14 @@ package vecfile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
 // An encoder spells the rows of one format.
@@ -45,7 +48,7 @@ func appendBinaryRow(b []byte, word string, vector []float32) []byte {
 func appendCSVHeader(b []byte, _, dimensions int) []byte {
 	b = append(b, "word"...)
 	for i := range dimensions {
-		b = fmt.Appendf(b, ",%s%d", csvNumberPrefix, i+1)
+		b = fmt.Appendf(b, ",%s%d", text.CSVNumberPrefix, i+1)
 	}
 	return append(b, '\n')
 }
@@ -60,7 +63,7 @@ func appendCSVRow(b []byte, word string, vector []float32) []byte {
 
 // guardFormula makes a spreadsheet show a word such as "=1+1" rather than run it.
 func guardFormula(word string) string {
-	if isFormula([]byte(word)) {
+	if text.IsFormula([]byte(word)) {
 		return "'" + word
 	}
 	return word
@@ -72,7 +75,7 @@ func appendJSONRow(b []byte, word string, vector []float32) []byte {
 		r, size := utf8.DecodeRuneInString(word)
 		switch {
 		case r == utf8.RuneError && size == 1:
-			b = fmt.Appendf(b, `\u%04x`, escapedByte+int(word[0]))
+			b = fmt.Appendf(b, `\u%04x`, text.EscapedByte+int(word[0]))
 		case r < ' ', r == '\u0085', r == '\u2028', r == '\u2029': // Some programs end lines at the last three.
 			b = fmt.Appendf(b, `\u%04x`, r)
 		case r == '"', r == '\\':
@@ -102,7 +105,7 @@ func appendNumbers(b []byte, vector []float32, separator byte) []byte {
 
 func appendFloat32s(b []byte, vector []float32) []byte {
 	for _, value := range vector {
-		b = le.AppendUint32(b, math.Float32bits(value))
+		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(value))
 	}
 	return b
 }

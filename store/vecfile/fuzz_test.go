@@ -8,17 +8,21 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/stream"
+	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
 // checkContract reads a file from memory, with one companion under every name.
 // Whatever it holds, the rows must be sound and any error must have a class.
 func checkContract(t *testing.T, file, companion []byte) {
-	got := drain(newReader(t.Context(), Options{Limit: 10_000}, func(j *job) (Format, decoder, error) {
-		return j.decode(&input{
-			stream: bytes.NewReader(file),
-			file:   io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))),
-			name:   "fuzz",
-			beside: func(string) ([]byte, error) { return companion, nil },
+	got := drain(newReader(t.Context(), Options{Limit: 10_000}, func(j *base.Job) (Format, base.Decoder, error) {
+		return stream.Decode(j, &base.Input{
+			Stream: bytes.NewReader(file),
+			File:   io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))),
+			Name:   "fuzz",
+			Beside: func(string) ([]byte, error) { return companion, nil },
 		})
 	}))
 	classes := []error{ErrFormat, ErrMalformed, ErrLimit, ErrMember, ErrEmpty, fs.ErrNotExist}
@@ -29,7 +33,7 @@ func checkContract(t *testing.T, file, companion []byte) {
 		t.Error("no rows and no error")
 	}
 	for _, r := range got.rows {
-		if err := errors.Join(checkRow(r.word, r.vector), checkDimensions(int64(len(r.vector)))); err != nil || len(r.vector) != got.rows.Dimensions() {
+		if err := errors.Join(checkRow(r.word, r.vector), base.CheckDimensions(int64(len(r.vector)))); err != nil || len(r.vector) != got.rows.Dimensions() {
 			t.Fatalf("unsound row %v: %v", r, err)
 		}
 	}
@@ -49,7 +53,7 @@ func textSeeds(json bool) (seeds []string) {
 	for _, test := range badTexts {
 		seeds = append(seeds, test.content)
 	}
-	return slices.DeleteFunc(seeds, func(seed string) bool { return len(seed) > 2000 || isJSONStart([]byte(seed)) != json })
+	return slices.DeleteFunc(seeds, func(seed string) bool { return len(seed) > 2000 || text.IsJSONStart([]byte(seed)) != json })
 }
 
 func FuzzText(f *testing.F) { fuzzFile(f, textSeeds(false)...) }
@@ -85,14 +89,14 @@ func FuzzRoundTrip(f *testing.F) {
 		f.Add(word)
 	}
 	f.Fuzz(func(t *testing.T, word string) {
-		m := append(slices.Repeat(pets, sampleLines/2), row{word, pets[0].vector}, pets[1])
+		m := append(slices.Repeat(pets, text.SampleLines/2), row{word, pets[0].vector}, pets[1])
 		for _, format := range []Format{Word2Vec, Word2VecBinary, GloVe, CSV, JSONLines} {
 			var file strings.Builder
 			if err := writeRows(t.Context(), &file, format, m); errors.Is(err, ErrUnwritable) {
 				continue
 			}
 			if got := read(t, file.String(), Options{}); got.err != nil || got.rows.String() != m.String() {
-				t.Errorf("%s: %q read back as %v, %v", format, word, got.rows[min(sampleLines, len(got.rows)):], got.err)
+				t.Errorf("%s: %q read back as %v, %v", format, word, got.rows[min(text.SampleLines, len(got.rows)):], got.err)
 			}
 		}
 	})

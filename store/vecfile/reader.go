@@ -6,9 +6,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/stream"
 )
 
 // Options adjusts how a file is read. The zero value reads all of it.
@@ -26,19 +31,11 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// A decoder yields the rows of one format, all of one width.
-type decoder interface {
-	// next returns io.EOF after the last row. Its other errors say where they are.
-	next() (word string, vector []float32, err error)
-	// position says where the latest row is, as in "line 7".
-	position() string
-}
-
 // Reader reads the rows of a vector file. It is not safe for concurrent use.
 type Reader struct {
-	job      *job
+	job      *base.Job
 	format   Format
-	decoder  decoder
+	decoder  base.Decoder
 	language languageFilter
 	limit    int
 
@@ -51,26 +48,26 @@ type Reader struct {
 // Open reads the file, pipe or directory at path. Cancelling ctx ends this call
 // and any later Read. The caller must close the Reader.
 func Open(ctx context.Context, path string, opts Options) (*Reader, error) {
-	return newReader(ctx, opts, func(j *job) (Format, decoder, error) { return j.decodePath(path) })
+	return newReader(ctx, opts, func(j *base.Job) (Format, base.Decoder, error) { return stream.DecodePath(j, path) })
 }
 
 // NewReader is like Open for a stream, which it does not close. Formats that
 // need random access are first copied to a temporary file.
 func NewReader(ctx context.Context, r io.Reader, opts Options) (*Reader, error) {
-	return newReader(ctx, opts, func(j *job) (Format, decoder, error) { return j.decode(j.streamInput(r)) })
+	return newReader(ctx, opts, func(j *base.Job) (Format, base.Decoder, error) { return stream.DecodeStream(j, r) })
 }
 
-func newReader(ctx context.Context, opts Options, decode func(*job) (Format, decoder, error)) (*Reader, error) {
+func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, base.Decoder, error)) (*Reader, error) {
 	if opts.Limit < 0 {
-		return nil, errorf(fs.ErrInvalid, "the row limit %d is negative", opts.Limit)
+		return nil, base.Errorf(fs.ErrInvalid, "the row limit %d is negative", opts.Limit)
 	}
-	j := newJob(ctx, opts)
-	format, rows, err := decode(j)
-	if err == nil && j.member != "" {
-		err = errorf(ErrMember, "MEMBER %s names nothing in this %s file", excerpt(j.member), format)
+	j := base.NewJob(ctx, opts.Member, opts.Progress)
+	format, rows, err := open(j)
+	if err == nil && j.Member != "" {
+		err = base.Errorf(ErrMember, "MEMBER %s names nothing in this %s file", base.Excerpt(j.Member), format)
 	}
 	if err != nil {
-		_ = j.close() // The first error is the one to report.
+		_ = j.Close() // The first error is the one to report.
 		return nil, err
 	}
 	return &Reader{job: j, format: format, decoder: rows, language: newLanguageFilter(opts.Language), limit: opts.Limit}, nil
@@ -94,7 +91,7 @@ func (r *Reader) Read() (word string, vector []float32, err error) {
 	r.returned++
 	if !utf8.ValidString(word) {
 		if r.invalidWords++; r.invalidWords == 1 {
-			r.firstInvalidWord = fmt.Sprintf("%s at %s", excerpt(word), r.decoder.position())
+			r.firstInvalidWord = fmt.Sprintf("%s at %s", base.Excerpt(word), r.decoder.Position())
 		}
 	}
 	return word, vector, nil
@@ -111,29 +108,29 @@ func (r *Reader) ByFrequency() bool {
 
 // Warnings describes what was odd about the file. The list is complete once
 // Read has returned io.EOF.
-func (r *Reader) Warnings() []string { return slices.Clone(r.job.warnings) }
+func (r *Reader) Warnings() []string { return slices.Clone(r.job.Warnings) }
 
 // Close releases the Reader's files and goroutines.
 func (r *Reader) Close() error {
 	r.err = fs.ErrClosed
-	return r.job.close()
+	return r.job.Close()
 }
 
 func (r *Reader) nextKept() (string, []float32, error) {
 	for r.limit == 0 || r.returned < r.limit {
-		if err := r.job.ctx.Err(); err != nil {
+		if err := r.job.Ctx.Err(); err != nil {
 			return "", nil, err
 		}
-		key, vector, err := r.decoder.next()
+		key, vector, err := r.decoder.Next()
 		if err != nil {
 			return "", nil, err
 		}
-		r.job.meter.report()
-		if r.decoded++; r.decoded > maxRows {
-			return "", nil, errorf(ErrLimit, "the file has more than the limit of %d rows", maxRows)
+		r.job.Meter.Report()
+		if r.decoded++; r.decoded > base.MaxRows {
+			return "", nil, base.Errorf(ErrLimit, "the file has more than the limit of %d rows", base.MaxRows)
 		}
 		if err := checkRow(key, vector); err != nil {
-			return "", nil, fmt.Errorf("%s: %w", r.decoder.position(), err)
+			return "", nil, fmt.Errorf("%s: %w", r.decoder.Position(), err)
 		}
 		if word, ok := r.language.keep(key); ok {
 			return word, vector, nil
@@ -146,43 +143,84 @@ func (r *Reader) nextKept() (string, []float32, error) {
 func (r *Reader) finish() error {
 	switch {
 	case r.decoded == 0:
-		return errNoVectors
+		return base.ErrNoVectors
 	case r.returned == 0:
 		return r.language.noMatchError()
 	}
 	if r.limit == 0 || r.returned < r.limit {
-		if err := r.job.verifyChecksums(); err != nil {
+		if err := r.job.VerifyChecksums(); err != nil {
 			return err
 		}
-		if promised := r.job.promisedRows; promised >= 0 && promised != int64(r.decoded) {
-			r.job.warn("the header promises %s, but the file has %d", plural(promised, "row"), r.decoded)
+		if promised := r.job.PromisedRows; promised >= 0 && promised != int64(r.decoded) {
+			r.job.Warn("the header promises %s, but the file has %d", base.Plural(promised, "row"), r.decoded)
 		}
 	}
 	if r.invalidWords > 0 {
-		r.job.warn("kept the bytes of %s with invalid UTF-8 (cut short, or in a legacy encoding; in a spreadsheet, save as \"CSV UTF-8\"), first %s",
-			plural(r.invalidWords, "word"), r.firstInvalidWord)
+		r.job.Warn("kept the bytes of %s with invalid UTF-8 (cut short, or in a legacy encoding; in a spreadsheet, save as \"CSV UTF-8\"), first %s",
+			base.Plural(r.invalidWords, "word"), r.firstInvalidWord)
 	}
 	if hint := r.language.hint(r.decoded); hint != "" {
-		r.job.warn("%s", hint)
+		r.job.Warn("%s", hint)
 	}
-	r.job.meter.finish()
+	r.job.Meter.Finish()
 	return io.EOF
 }
 
-var errNoVectors = errorf(ErrEmpty, "the file has no vectors")
-
 func checkRow(word string, vector []float32) error {
 	if word == "" {
-		return malformed("the word is empty")
+		return base.Malformed("the word is empty")
 	}
-	if len(word) > maxWordBytes {
-		return longWordError()
+	if len(word) > base.MaxWordBytes {
+		return base.LongWordError()
 	}
 	const exponentBits = 0x7f800000 // all set in NaN and the infinities
 	for i, value := range vector {
 		if math.Float32bits(value)&exponentBits == exponentBits {
-			return malformed("number %d of %s is %v, not a finite float32", i+1, excerpt(word), value)
+			return base.Malformed("number %d of %s is %v, not a finite float32", i+1, base.Excerpt(word), value)
 		}
 	}
 	return nil
+}
+
+// languageFilter picks one language from ConceptNet keys such as "/c/en/cat".
+type languageFilter struct {
+	wanted string // "" keeps every key whole
+	seen   map[string]bool
+	tagged int
+}
+
+func newLanguageFilter(language string) languageFilter {
+	return languageFilter{wanted: language, seen: map[string]bool{}}
+}
+
+func (f *languageFilter) keep(key string) (word string, ok bool) {
+	rest, tagged := strings.CutPrefix(key, "/c/")
+	if !tagged {
+		return key, f.wanted == ""
+	}
+	language, word, _ := strings.Cut(rest, "/")
+	f.tagged++
+	const mostLanguages = 100
+	if len(f.seen) < mostLanguages && !f.seen[language] {
+		f.seen[strings.Clone(language)] = true
+	}
+	if f.wanted == "" {
+		return key, true
+	}
+	return word, word != "" && strings.EqualFold(language, f.wanted)
+}
+
+func (f *languageFilter) noMatchError() error {
+	if f.tagged == 0 {
+		return base.Errorf(ErrEmpty, "LANGUAGE picks keys such as /c/%s/cat, and this file has none; leave LANGUAGE out", f.wanted)
+	}
+	return base.Errorf(ErrEmpty, "no key is in the language %q; the file has %q", f.wanted, slices.Sorted(maps.Keys(f.seen)))
+}
+
+// hint suggests a language if none was chosen and most rows have one.
+func (f *languageFilter) hint(rows int) string {
+	if f.wanted != "" || f.tagged*2 <= rows {
+		return ""
+	}
+	return "the keys have the form /c/en/cat; add LANGUAGE en to keep one language's words without the prefix"
 }

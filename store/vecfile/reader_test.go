@@ -10,6 +10,8 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
 )
 
 func TestLanguage(t *testing.T) {
@@ -67,7 +69,7 @@ func TestSourceFailuresArePassedOn(t *testing.T) {
 
 func TestCancellingEndsABlockedRead(t *testing.T) {
 	long := manyRows(20_000, 3)
-	for _, sent := range []string{"", long, gzipped(long), petsBinary + strings.Repeat(petsBinary[4:], 10_000), fastTextMagic + long} {
+	for _, sent := range []string{"", long, gzipped(long), petsBinary + strings.Repeat(petsBinary[4:], 10_000), tensor.FastTextMagic + long} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			r, w := io.Pipe()

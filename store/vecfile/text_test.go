@@ -8,6 +8,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 func encoded(e encoding.Encoding, text string) string {
@@ -137,9 +139,9 @@ var badTexts = []struct {
 	{petsText + "eel 1 2 1e39\n", ErrMalformed, "is +Inf"},
 	{petsText + "eel 1 2 1,234\n", ErrMalformed, "decimal mark"},
 	{petsText + "eel 1 2 3\rfox 4 5 6\n", ErrMalformed, "line 3: two rows run together"},
-	{petsText + strings.Repeat("w", maxWordBytes+1) + " 1 2 3\n", ErrLimit, "line 3: a word is longer"},
+	{petsText + strings.Repeat("w", base.MaxWordBytes+1) + " 1 2 3\n", ErrLimit, "line 3: a word is longer"},
 	{"1 16385\ncat 1\n", ErrLimit, "16385 dimensions"},
-	{"cat" + strings.Repeat(",", 5*maxDimensions) + "1\n", ErrLimit, "line 1 has far more fields"},
+	{"cat" + strings.Repeat(",", 5*base.MaxDimensions) + "1\n", ErrLimit, "line 1 has far more fields"},
 	{"1 0\ncat\n", ErrMalformed, "0 dimensions"},
 	{"0.5 1.5\n2.5 3.5\n", ErrMalformed, "no words"},
 	{"0.5,1.5,2\n2.5,3.5,2\n", ErrMalformed, "no words"},
@@ -198,7 +200,7 @@ func TestBlocksKeepOrderAndLineNumbers(t *testing.T) {
 }
 
 func TestWidestRows(t *testing.T) {
-	if got := read(t, manyRows(2, maxDimensions), Options{}); got.err != nil || got.rows.Dimensions() != maxDimensions {
+	if got := read(t, manyRows(2, base.MaxDimensions), Options{}); got.err != nil || got.rows.Dimensions() != base.MaxDimensions {
 		t.Errorf("got %d rows, %v", len(got.rows), got.err)
 	}
 }

@@ -1,7 +1,10 @@
 package vecfile
 
 import (
+	"bufio"
 	"context"
+	"encoding/binary"
+	"fmt"
 	"io"
 	"iter"
 	"path/filepath"
@@ -12,6 +15,9 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/cluedb/cluedb/store/atomicfile"
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
+	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
 // Model is what WriteFile writes.
@@ -43,7 +49,7 @@ func WriteFile(ctx context.Context, path string, format Format, m Model) (writte
 	case Coder:
 		graph, ok := m.(graphModel)
 		if !ok {
-			return nil, errorf(ErrUnwritable, "the coder format needs a graph, and this model has none")
+			return nil, base.Errorf(ErrUnwritable, "the coder format needs a graph, and this model has none")
 		}
 		write = func(w io.Writer) error { return graph.WriteCoderGraph(ctx, w) }
 	default:
@@ -81,8 +87,8 @@ func compressing(path string, write func(io.Writer) error) func(io.Writer) error
 }
 
 func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
-	if err := checkDimensions(int64(m.Dimensions())); err != nil {
-		return errorf(ErrUnwritable, "%v", err)
+	if err := base.CheckDimensions(int64(m.Dimensions())); err != nil {
+		return base.Errorf(ErrUnwritable, "%v", err)
 	}
 	e := encoders[format]
 	var buffer []byte
@@ -98,7 +104,7 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 			return err
 		}
 		rows++
-		if buffer = e.appendRow(buffer, word, vector); len(buffer) >= readSize {
+		if buffer = e.appendRow(buffer, word, vector); len(buffer) >= base.ReadSize {
 			if _, err := w.Write(buffer); err != nil {
 				return err
 			}
@@ -106,7 +112,7 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 		}
 	}
 	if rows != m.Len() {
-		return errorf(ErrUnwritable, "the model has a length of %d but yields %s", m.Len(), plural(rows, "row"))
+		return base.Errorf(ErrUnwritable, "the model has a length of %d but yields %s", m.Len(), base.Plural(rows, "row"))
 	}
 	_, err := w.Write(buffer)
 	return err
@@ -114,10 +120,10 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 
 func checkWritable(format Format, word string, vector []float32, dimensions int) error {
 	if len(vector) != dimensions {
-		return errorf(ErrUnwritable, "%s has %s in a model of %d dimensions", excerpt(word), plural(len(vector), "number"), dimensions)
+		return base.Errorf(ErrUnwritable, "%s has %s in a model of %d dimensions", base.Excerpt(word), base.Plural(len(vector), "number"), dimensions)
 	}
 	if err := checkRow(word, vector); err != nil {
-		return errorf(ErrUnwritable, "%v", err)
+		return base.Errorf(ErrUnwritable, "%v", err)
 	}
 	if holds := encoders[format].holds; holds != nil && !holds(word) {
 		return unwritableWordError(format, word)
@@ -130,13 +136,13 @@ func unwritableWordError(format Format, word string) error {
 	if format != CSV && encoders[CSV].holds(word) {
 		others = string(CSV) + " or " + others
 	}
-	return errorf(ErrUnwritable, "the %s format cannot hold the word %s; use %s, which can", format, excerpt(word), others)
+	return base.Errorf(ErrUnwritable, "the %s format cannot hold the word %s; use %s, which can", format, base.Excerpt(word), others)
 }
 
 // checkStartReadsBack reads m's first rows back, since a file is recognised by
 // them: a first word may look like a byte order mark, a header or another format.
 func checkStartReadsBack(ctx context.Context, format Format, m Model) error {
-	start := firstRows{m, min(m.Len(), sampleLines)}
+	start := firstRows{m, min(m.Len(), text.SampleLines)}
 	var file strings.Builder
 	if err := writeRows(ctx, &file, format, start); err != nil {
 		return err
@@ -178,4 +184,66 @@ func (m firstRows) All() iter.Seq2[string, []float32] {
 			}
 		}
 	}
+}
+
+func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
+	if atomicfile.IsStream(path) {
+		return nil, base.Errorf(ErrUnwritable, "the npy format is two files, an array and a word list, so it cannot go to a pipe or device")
+	}
+	list, err := encodeWordList(m)
+	if err != nil {
+		return nil, err
+	}
+	array := base.TrimCompression(path)
+	listPath := strings.TrimSuffix(array, filepath.Ext(array)) + tensor.WordListSuffix
+	writeArray := compressing(path, func(w io.Writer) error { return writeRows(ctx, w, NumPy, m) })
+
+	// Neither file is replaced until both are written out.
+	err = atomicfile.Write(path, func(w io.Writer) error {
+		if err := writeArray(w); err != nil {
+			return err
+		}
+		if buffered, ok := w.(*bufio.Writer); ok {
+			if err := buffered.Flush(); err != nil {
+				return err
+			}
+		}
+		return atomicfile.Write(listPath, func(w io.Writer) error {
+			_, err := w.Write(list)
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []string{path, listPath}, nil
+}
+
+// encodeWordList returns m's words, one to a line, if they read back the same.
+func encodeWordList(m Model) ([]byte, error) {
+	var list []byte
+	rows := 0
+	for word := range m.All() {
+		if strings.ContainsAny(word, "\r\n") || strings.Trim(word, " \x1a") != word {
+			return nil, unwritableWordError(NumPy, word)
+		}
+		list = append(append(list, word...), '\n')
+		rows++
+	}
+	readBack, _ := tensor.ParseWordList(list, int64(rows))
+	for word := range m.All() {
+		if len(readBack) == 0 || readBack[0] != word {
+			return nil, unwritableWordError(NumPy, word)
+		}
+		readBack = readBack[1:]
+	}
+	return list, nil
+}
+
+func appendNpyHeader(b []byte, rows, dimensions int) []byte {
+	const version, alignment = "\x01\x00", 64
+	text := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, dimensions)
+	unpadded := len(tensor.NpyMagic) + len(version) + 2 + len(text) + 1
+	text += strings.Repeat(" ", (alignment-unpadded%alignment)%alignment) + "\n"
+	return append(binary.LittleEndian.AppendUint16(append(b, tensor.NpyMagic+version...), uint16(len(text))), text...)
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
 var rowFormats = []Format{Word2Vec, Word2VecBinary, GloVe, CSV, JSONLines, NumPy}
@@ -66,7 +68,7 @@ func TestWordsSurviveOrAreRefused(t *testing.T) {
 		odd := row{word, []float32{0, 1, 2}}
 		for _, format := range rowFormats {
 			checkWordsSurvive(t, path, format, rows{odd, pets[0]})
-			checkWordsSurvive(t, path, format, append(slices.Repeat(pets, sampleLines), odd))
+			checkWordsSurvive(t, path, format, append(slices.Repeat(pets, text.SampleLines), odd))
 		}
 		if !strings.Contains(word, "\n") {
 			if got := roundTrip(t, path, CSV, rows{odd}); got.rows.String() != (rows{odd}).String() {
@@ -99,7 +101,7 @@ func TestAFailedExportChangesNothing(t *testing.T) {
 	for _, format := range rowFormats {
 		path := filepath.Join(t.TempDir(), "v.gz")
 		roundTrip(t, path, format, pets).want(t, pets, "")
-		narrow := append(slices.Repeat(pets, sampleLines), row{"eel", []float32{1}})
+		narrow := append(slices.Repeat(pets, text.SampleLines), row{"eel", []float32{1}})
 		roundTrip(t, path, format, narrow).wantError(t, ErrUnwritable, `"eel" has 1 number`)
 		if _, err := WriteFile(cancelled, path, format, pets[:1]); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: cancelling gave %v", format, err)

@@ -1,10 +1,11 @@
-package vecfile
+package text
 
 import (
 	"bytes"
 	"fmt"
 	"slices"
 
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
 )
 
@@ -28,7 +29,7 @@ func inferSpaced(before preamble, sample []sampleLine) (textLayout, error) {
 		if dimensions = commonest(widths); dimensions == 0 {
 			return textLayout{}, noRowsError(sample[0])
 		}
-		if err := checkDimensions(int64(dimensions)); err != nil {
+		if err := base.CheckDimensions(int64(dimensions)); err != nil {
 			return textLayout{}, err
 		}
 		for first < len(rows)-1 && widths[first] != dimensions && isTitle(rows[first], dimensions) {
@@ -176,9 +177,9 @@ func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed
 func shortRowError(line []byte, dimensions int) error {
 	fields := splitBlanks(line)
 	if len(fields) == dimensions && isFraction(fields[0]) {
-		return malformed("the row has no word, or is one number short")
+		return base.Malformed("the row has no word, or is one number short")
 	}
-	return fmt.Errorf("%w: %s", widthError(trailingNumbers(fields[min(1, len(fields)):]), dimensions), excerpt(line))
+	return fmt.Errorf("%w: %s", widthError(trailingNumbers(fields[min(1, len(fields)):]), dimensions), base.Excerpt(line))
 }
 
 // checkSpacedWord tells a word with spaces from a row that is too wide.
@@ -193,9 +194,9 @@ func checkSpacedWord(word, numbers []byte, dimensions int, out *parsed) error {
 	case extra > 0:
 		return widthError(dimensions+extra, dimensions)
 	case bytes.IndexByte(word, '\t') >= 0 && bytes.IndexByte(numbers, '\t') >= 0:
-		return malformed("%s is not a number", excerpt(parts[len(parts)-1]))
+		return base.Malformed("%s is not a number", base.Excerpt(parts[len(parts)-1]))
 	case countFunc(parts[1:], isNumber) >= max(dimensions, 2):
-		return malformed("two rows run together, or line ends are mixed: %s", excerpt(word))
+		return base.Malformed("two rows run together, or line ends are mixed: %s", base.Excerpt(word))
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package vecfile
+package text
 
 import (
 	"bytes"
@@ -10,9 +10,14 @@ import (
 	"sync"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
-const maxWorkers = 8
+const (
+	maxWorkers    = 8
+	maxBlankBytes = 16 << 20
+)
 
 // A lineParser reads the rows of one text layout. It is safe for concurrent use.
 type lineParser interface {
@@ -52,7 +57,7 @@ type blockRow struct {
 
 // lineDecoder parses blocks in parallel and returns their rows in order.
 type lineDecoder struct {
-	job    *job
+	job    *base.Job
 	layout textLayout
 
 	free, unparsed, ordered chan *block
@@ -68,7 +73,7 @@ type lineDecoder struct {
 	firstNumbered string
 }
 
-func newLineDecoder(j *job, r io.Reader, layout textLayout) *lineDecoder {
+func newLineDecoder(j *base.Job, r io.Reader, layout textLayout) *lineDecoder {
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	blocks := 2*workers + 2
 	d := &lineDecoder{
@@ -93,7 +98,7 @@ func newLineDecoder(j *job, r io.Reader, layout textLayout) *lineDecoder {
 			}
 		})
 	}
-	j.onClose(func() error { running.Wait(); return nil })
+	j.OnClose(func() error { running.Wait(); return nil })
 	return d
 }
 
@@ -102,18 +107,18 @@ func (d *lineDecoder) split(r io.Reader) {
 	defer close(d.unparsed)
 	var partialLine []byte
 	// Blocks start small, so that a small file or a low limit costs little.
-	for size := 4096; ; size = min(2*size, readSize) {
+	for size := 4096; ; size = min(2*size, base.ReadSize) {
 		var b *block
 		select {
 		case b = <-d.free:
-		case <-d.job.ctx.Done():
+		case <-d.job.Ctx.Done():
 			return
 		}
 		b.text, b.readErr = appendFrom(append(b.text[:0], partialLine...), r, size)
 		if !errors.Is(b.readErr, io.EOF) {
 			end := bytes.LastIndexByte(b.text, d.layout.lineEnd) + 1
 			b.text, partialLine = b.text[:end], append(partialLine[:0], b.text[end:]...)
-			if len(partialLine) > maxLineBytes {
+			if len(partialLine) > base.MaxLineBytes {
 				b.readErr = longLineError()
 			}
 		}
@@ -140,7 +145,7 @@ func appendFrom(text []byte, r io.Reader, n int) ([]byte, error) {
 }
 
 func longLineError() error {
-	return errorf(ErrLimit, "the line is longer than the limit of %s", humanize.IBytes(maxLineBytes))
+	return base.Errorf(base.ErrLimit, "the line is longer than the limit of %s", humanize.IBytes(base.MaxLineBytes))
 }
 
 func (d *lineDecoder) parse(b *block) {
@@ -157,7 +162,7 @@ func (d *lineDecoder) parse(b *block) {
 }
 
 func (d *lineDecoder) parseLine(b *block, line []byte) error {
-	if len(line) > maxLineBytes {
+	if len(line) > base.MaxLineBytes {
 		return longLineError()
 	}
 	if isBlank(line) {
@@ -173,9 +178,9 @@ func (d *lineDecoder) parseLine(b *block, line []byte) error {
 	return nil
 }
 
-func (d *lineDecoder) position() string { return fmt.Sprintf("line %d", d.line) }
+func (d *lineDecoder) Position() string { return fmt.Sprintf("line %d", d.line) }
 
-func (d *lineDecoder) next() (string, []float32, error) {
+func (d *lineDecoder) Next() (string, []float32, error) {
 	for d.row == len(d.current.rows) {
 		if err := d.nextBlock(); err != nil {
 			return "", nil, err
@@ -188,7 +193,7 @@ func (d *lineDecoder) next() (string, []float32, error) {
 	d.line, d.word = d.linesBefore+row.line, word
 	if row.numbered {
 		if d.numbered++; d.numbered == 1 {
-			d.firstNumbered = fmt.Sprintf("%s at %s", excerpt(word), d.position())
+			d.firstNumbered = fmt.Sprintf("%s at %s", base.Excerpt(word), d.Position())
 		}
 	}
 	return word, d.current.values[start:end:end], nil
@@ -205,7 +210,7 @@ func (d *lineDecoder) nextBlock() error {
 	case done.parseErr != nil:
 		err = done.parseErr
 	case d.blankBytes > maxBlankBytes:
-		err = errorf(ErrLimit, "blank lines run on for more than the limit of %s", humanize.IBytes(maxBlankBytes))
+		err = base.Errorf(base.ErrLimit, "blank lines run on for more than the limit of %s", humanize.IBytes(maxBlankBytes))
 	case errors.Is(err, io.EOF):
 		d.warnOfDoubts()
 		return io.EOF
@@ -220,16 +225,16 @@ func (d *lineDecoder) nextBlock() error {
 		<-d.current.ready
 		d.row = 0
 		return nil
-	case <-d.job.ctx.Done():
-		return d.job.ctx.Err()
+	case <-d.job.Ctx.Done():
+		return d.job.Ctx.Err()
 	}
 }
 
 func (d *lineDecoder) warnOfDoubts() {
 	if d.numbered > 0 {
-		d.job.warn("took a whole number after a space as part of %s, first %s", plural(d.numbered, "word"), d.firstNumbered)
+		d.job.Warn("took a whole number after a space as part of %s, first %s", base.Plural(d.numbered, "word"), d.firstNumbered)
 	}
 	if _, isTable := d.layout.parser.(*tableParser); isTable && totalLabel.MatchString(d.word) {
-		d.job.warn("took the last row, %s at %s, for a word; delete it if it adds up the others", excerpt(d.word), d.position())
+		d.job.Warn("took the last row, %s at %s, for a word; delete it if it adds up the others", base.Excerpt(d.word), d.Position())
 	}
 }

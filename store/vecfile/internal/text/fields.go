@@ -1,12 +1,76 @@
-package vecfile
+package text
 
 import (
 	"bytes"
 	"slices"
-	"strconv"
 
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
 )
+
+// lineEnd returns the byte that ends text's lines: CR only on its own, as old
+// Mac programs write it. Otherwise a CR may be part of a word.
+func lineEnd(text []byte) byte {
+	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+		return '\r'
+	}
+	return '\n'
+}
+
+// trimLineEnd removes line ends, and the Ctrl-Z that ends a DOS file.
+func trimLineEnd(line []byte) []byte {
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == 0x1a) {
+		line = line[:len(line)-1]
+	}
+	return line
+}
+
+// cutLine returns text's first line, without its end, and the rest.
+func cutLine(text []byte, end byte) (line, rest []byte) {
+	if i := bytes.IndexByte(text, end); i >= 0 {
+		return trimLineEnd(text[:i]), text[i+1:]
+	}
+	return trimLineEnd(text), nil
+}
+
+// isBlank reports whether line is empty or a spreadsheet's row of empty cells.
+func isBlank(line []byte) bool {
+	for _, c := range line {
+		if !isAnySeparator(rune(c)) {
+			return false
+		}
+	}
+	return true
+}
+
+func isAnySeparator(r rune) bool {
+	switch r {
+	case ' ', '\t', ',', ';', '|', '"', '\r', '\n':
+		return true
+	}
+	return false
+}
+
+// Only the ASCII space and tab separate: any other space can be a word.
+func isBlankByte(c byte) bool { return c == ' ' || c == '\t' }
+
+func trimLeftBlanks(text []byte) []byte {
+	for len(text) > 0 && isBlankByte(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
+
+func trimRightBlanks(text []byte) []byte {
+	for len(text) > 0 && isBlankByte(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+func splitBlanks(text []byte) [][]byte {
+	return bytes.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '\t' })
+}
 
 // isNumber reports whether field is a number with either decimal mark.
 func isNumber(field []byte) bool {
@@ -22,12 +86,6 @@ func isFraction(field []byte) bool { return bytes.ContainsAny(field, ".,") && is
 
 func isDigits(field []byte) bool {
 	return len(field) > 0 && !slices.ContainsFunc(field, func(c byte) bool { return c < '0' || c > '9' })
-}
-
-// parseCount parses a string of digits, saturating.
-func parseCount(digits []byte) int64 {
-	count, _ := strconv.ParseInt(string(digits), 10, 64)
-	return count
 }
 
 // decimalMark returns the mark that most of the numbers use. One file has one
@@ -48,11 +106,11 @@ func parseNumber(field []byte, mark byte) (float32, error) {
 	case ok:
 		return value, nil
 	case len(field) == 0:
-		return 0, malformed("a number is missing (pandas writes NaN as an empty cell)")
+		return 0, base.Malformed("a number is missing (pandas writes NaN as an empty cell)")
 	case isNumber(field), bytes.ContainsRune(field, '.') && bytes.ContainsRune(field, ',') && isNumber(bytes.ReplaceAll(field, []byte(","), nil)):
-		return 0, malformed("%s does not match the file's decimal mark %q; use one mark, and no thousands separators", excerpt(field), mark)
+		return 0, base.Malformed("%s does not match the file's decimal mark %q; use one mark, and no thousands separators", base.Excerpt(field), mark)
 	}
-	return 0, malformed("%s is not a number", excerpt(field))
+	return 0, base.Malformed("%s is not a number", base.Excerpt(field))
 }
 
 // parseList fills vector from numbers between commas or spaces, as in "[1, 2]".
@@ -103,5 +161,5 @@ func trimBrackets(list []byte) []byte {
 func isListSeparator(c byte) bool { return c == ',' || isBlankByte(c) }
 
 func widthError(found, dimensions int) error {
-	return malformed("the row has %s, but the file's vectors have %d", plural(found, "number"), dimensions)
+	return base.Malformed("the row has %s, but the file's vectors have %d", base.Plural(found, "number"), dimensions)
 }

@@ -1,14 +1,21 @@
-package vecfile
+package stream
 
 import (
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
+)
+
+const (
+	maxCompanionBytes = 256 << 20 // for a word list or a tokenizer
+	maxMembers        = 200       // that are searched for vectors
 )
 
 // A collection is the files of an archive or a directory.
@@ -30,13 +37,13 @@ const (
 // modelFiles are where a Hugging Face model keeps its token table.
 var modelFiles = []string{"model.safetensors", "0_StaticEmbedding/model.safetensors"}
 
-func (j *job) decodeDirectory(dir string) (Format, decoder, error) {
+func decodeDirectory(j *base.Job, dir string) (base.Format, base.Decoder, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return "", nil, err
 	}
 	files := collection{kind: "directory", open: func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(dir, name)) }}
-	names := append(slices.Clone(modelFiles), j.member)
+	names := append(slices.Clone(modelFiles), j.Member)
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
@@ -45,50 +52,50 @@ func (j *job) decodeDirectory(dir string) (Format, decoder, error) {
 			files.names = append(files.names, name)
 		}
 	}
-	name, err := j.chooseMember(files)
+	name, err := chooseMember(j, files)
 	if err != nil {
 		return "", nil, err
 	}
-	return j.decodePath(filepath.Join(dir, name))
+	return DecodePath(j, filepath.Join(dir, name))
 }
 
 // chooseMember returns the file that Options.Member names, or the only one with
 // vectors. If Member names a word list or a tensor, it is left for the decoder.
-func (j *job) chooseMember(files collection) (string, error) {
-	named := files.find(j.member)
+func chooseMember(j *base.Job, files collection) (string, error) {
+	named := files.find(j.Member)
 	if named != "" && files.classify(named) == numbersMember {
-		j.takeMember()
+		j.TakeMember()
 		return named, nil
 	}
 	if len(files.names) > maxMembers && named == "" {
-		return "", errorf(ErrMember, "the %s has %d files, too many to search; choose one with MEMBER", files.kind, len(files.names))
+		return "", base.Errorf(base.ErrMember, "the %s has %d files, too many to search; choose one with MEMBER", files.kind, len(files.names))
 	}
 	candidates, needsCompanion := []string{named}, false
 	if len(files.names) <= maxMembers {
 		var err error
-		if candidates, needsCompanion, err = j.findCandidates(files); err != nil {
+		if candidates, needsCompanion, err = findCandidates(j, files); err != nil {
 			return "", err
 		}
 	}
 	switch {
 	case named != "" && (!needsCompanion || slices.Contains(candidates, named)):
-		j.takeMember()
+		j.TakeMember()
 		return named, nil
-	case len(candidates) == 0 && len(files.names) == 1 && j.member == "":
+	case len(candidates) == 0 && len(files.names) == 1 && j.Member == "":
 		return files.names[0], nil // Reading it says what is wrong.
 	case len(candidates) == 0:
-		return "", errorf(ErrMember, "the %s has no vector file, only %s", files.kind, listNames(files.names))
-	case len(candidates) == 1 && (j.member == "" || needsCompanion):
+		return "", base.Errorf(base.ErrMember, "the %s has no vector file, only %s", files.kind, base.ListNames(files.names))
+	case len(candidates) == 1 && (j.Member == "" || needsCompanion):
 		return candidates[0], nil
-	case j.member != "" && named == "":
-		return "", errorf(ErrMember, "the %s has no member %s; its vector files are %s", files.kind, excerpt(j.member), listNames(candidates))
+	case j.Member != "" && named == "":
+		return "", base.Errorf(base.ErrMember, "the %s has no member %s; its vector files are %s", files.kind, base.Excerpt(j.Member), base.ListNames(candidates))
 	}
-	return "", errorf(ErrMember, "the %s has %d vector files; choose with MEMBER among %s", files.kind, len(candidates), listNames(candidates))
+	return "", base.Errorf(base.ErrMember, "the %s has %d vector files; choose with MEMBER among %s", files.kind, len(candidates), base.ListNames(candidates))
 }
 
 // findCandidates returns the members with vectors, and whether any of them takes
 // its words from another.
-func (j *job) findCandidates(files collection) (candidates []string, needsCompanion bool, err error) {
+func findCandidates(j *base.Job, files collection) (candidates []string, needsCompanion bool, err error) {
 	for _, name := range modelFiles {
 		if slices.Contains(files.names, name) {
 			return []string{name}, true, nil
@@ -96,12 +103,12 @@ func (j *job) findCandidates(files collection) (candidates []string, needsCompan
 	}
 	var companions []string
 	for _, name := range files.names {
-		if err := j.ctx.Err(); err != nil {
+		if err := j.Ctx.Err(); err != nil {
 			return nil, false, err
 		}
 		switch files.classify(name) {
 		case numbersMember:
-			companions = append(companions, wordListNames(path.Base(name))...)
+			companions = append(companions, tensor.WordListNames(path.Base(name))...)
 			candidates = append(candidates, name)
 		case vectorMember:
 			candidates = append(candidates, name)
@@ -112,7 +119,7 @@ func (j *job) findCandidates(files collection) (candidates []string, needsCompan
 	}
 	// A word list with counts looks like vectors of one dimension.
 	return slices.DeleteFunc(candidates, func(name string) bool {
-		isCompanion := slices.Contains(companions, path.Base(name)) || name == files.find(j.member)
+		isCompanion := slices.Contains(companions, path.Base(name)) || name == files.find(j.Member)
 		return isCompanion && files.classify(name) == vectorMember
 	}), true, nil
 }
@@ -137,38 +144,38 @@ func (c collection) classify(name string) memberKind {
 		return vectorMember
 	}
 	defer member.Close()
-	in := &input{stream: io.LimitReader(member, 2*headSize)}
-	head, _ := in.peek(headSize) // detect meets any error again.
+	in := &base.Input{Stream: io.LimitReader(member, 2*base.HeadSize)}
+	head, _ := in.Peek(base.HeadSize) // detect meets any error again.
 	_, err = detect(in)
+	wordless, arrayErr := tensor.NeedsWords(head)
 	switch {
-	case errors.Is(err, ErrFormat), errors.Is(err, ErrEmpty):
+	case errors.Is(err, base.ErrFormat), errors.Is(err, base.ErrEmpty), arrayErr != nil:
 		return otherMember
-	case isSafetensors(head):
+	case wordless:
 		return numbersMember
-	case !hasPrefix(head, npyMagic):
-		return vectorMember
 	}
-	header, err := parseNpyHeader(head)
-	if err == nil {
-		_, err = header.matrixElement()
-	}
-	if err != nil {
-		return otherMember
-	}
-	return numbersMember
+	return vectorMember
 }
 
-func listNames(names []string) string {
-	const most = 12
-	if len(names) == 0 {
-		return "nothing"
+func diskFolder(dir string) base.Folder {
+	return func(name string) ([]byte, error) {
+		path := name
+		if !filepath.IsAbs(name) {
+			path = filepath.Join(dir, name)
+		}
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return nil, err
+		case !info.Mode().IsRegular():
+			return nil, &fs.PathError{Op: "open", Path: path, Err: fs.ErrNotExist}
+		case info.Size() > maxCompanionBytes:
+			return nil, largeCompanionError(name)
+		}
+		return os.ReadFile(path)
 	}
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%q", name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, fmt.Sprintf("and %d more", len(names)-most))
-	}
-	return strings.Join(quoted, ", ")
+}
+
+func largeCompanionError(name string) error {
+	return base.Errorf(base.ErrLimit, "%s is larger than the limit for a word list or tokenizer", base.Excerpt(name))
 }

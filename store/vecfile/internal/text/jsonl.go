@@ -1,4 +1,4 @@
-package vecfile
+package text
 
 import (
 	"bytes"
@@ -11,13 +11,15 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 var (
 	jsonStart   = regexp.MustCompile(`^\s*(\{\s*("|$)|\[\s*(["{\[]|$))`)
 	vectorNames = []string{"vector", "embedding", "embeddings", "vec", "values"}
 
-	errJSONDocument = refusal("one JSON document, not JSON Lines",
+	errJSONDocument = base.Refusal("one JSON document, not JSON Lines",
 		`write one {"word": "cat", "vector": [0.1, 0.2]} to a line (from an array of those: jq -c '.[]')`)
 )
 
@@ -28,9 +30,10 @@ type jsonParser struct {
 	wordField, vectorField string // both "" unless the fields have names
 }
 
-func isJSONStart(line []byte) bool { return jsonStart.Match(line) }
+// IsJSONStart reports whether line starts like a JSON object or array.
+func IsJSONStart(line []byte) bool { return jsonStart.Match(line) }
 
-func isJSONRow(line []byte) bool { return isJSONStart(line) && json.Valid(line) }
+func isJSONRow(line []byte) bool { return IsJSONStart(line) && json.Valid(line) }
 
 // explainJSON says why text that starts like JSON is not JSON Lines.
 func explainJSON(sample []sampleLine) error {
@@ -43,9 +46,9 @@ func explainJSON(sample []sampleLine) error {
 
 func jsonSyntaxError(line []byte) error {
 	if bytes.Contains(line, []byte("NaN")) || bytes.Contains(line, []byte("Infinity")) {
-		return malformed("invalid JSON: NaN and Infinity are not finite numbers")
+		return base.Malformed("invalid JSON: NaN and Infinity are not finite numbers")
 	}
-	return malformed("invalid JSON: %v", json.Unmarshal(line, new(json.RawMessage)))
+	return base.Malformed("invalid JSON: %v", json.Unmarshal(line, new(json.RawMessage)))
 }
 
 func inferJSONLines(before preamble, first sampleLine) (textLayout, error) {
@@ -69,14 +72,14 @@ func inferJSONLines(before preamble, first sampleLine) (textLayout, error) {
 		parser.wordField, hasWord = chooseField(scalars, wordNames)
 		parser.vectorField, hasVector = chooseField(lists, vectorNames)
 		if !hasWord || !hasVector {
-			return textLayout{}, errorf(ErrFormat, `line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
-				first.number, excerpt(first.text))
+			return textLayout{}, base.Errorf(base.ErrFormat, `line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
+				first.number, base.Excerpt(first.text))
 		}
 	}
 	_, list := parser.fields(first.text)
 	layout := before.layout(first)
-	layout.format, layout.parser, layout.dimensions = JSONLines, parser, len(listItems(list))
-	return layout, checkDimensions(int64(layout.dimensions))
+	layout.format, layout.parser, layout.dimensions = base.JSONLines, parser, len(listItems(list))
+	return layout, base.CheckDimensions(int64(layout.dimensions))
 }
 
 // chooseField returns the only field, or the one with the likeliest name.
@@ -99,13 +102,13 @@ func (p *jsonParser) parse(line []byte, vector []float32, out *parsed) error {
 	word, list := p.fields(line)
 	switch {
 	case len(list) == 0 || list[0] != '[':
-		return malformed("expected one array of numbers, as on the first line, in %s", excerpt(line))
+		return base.Malformed("expected one array of numbers, as on the first line, in %s", base.Excerpt(line))
 	case len(word) > 0 && word[0] == '"':
 		out.words = appendJSONText(out.words, word[1:len(word)-1])
 	case isNumber(word):
 		out.words = append(out.words, word...)
 	default:
-		return malformed("expected one word, as on the first line, in %s", excerpt(line))
+		return base.Malformed("expected one word, as on the first line, in %s", base.Excerpt(line))
 	}
 	return parseList(list, vector)
 }
@@ -126,7 +129,7 @@ func (p *jsonParser) fields(line []byte) (word, list []byte) {
 			list = value
 		}
 	}
-	if start := bytes.IndexByte(line, '"'); !named && word == nil && start >= 0 && hasPrefix(trimJSONSpace(line), "{") {
+	if start := bytes.IndexByte(line, '"'); !named && word == nil && start >= 0 && base.HasPrefix(trimJSONSpace(line), "{") {
 		word = line[start : start+jsonLength(line[start:])]
 	}
 	return word, list
@@ -185,7 +188,7 @@ func jsonLength(text []byte) int {
 
 // A byte that is not UTF-8 is written as this lone surrogate plus its value, as
 // with Python's "surrogateescape".
-const escapedByte = 0xdc00
+const EscapedByte = 0xdc00
 
 // appendJSONText appends the text of a valid JSON string, given without its quotes.
 func appendJSONText(dst, text []byte) []byte {
@@ -204,12 +207,12 @@ func appendJSONText(dst, text []byte) []byte {
 			continue
 		}
 		r := hex(escape[1:])
-		if text = escape[5:]; hasPrefix(text, `\u`) {
+		if text = escape[5:]; base.HasPrefix(text, `\u`) {
 			if pair := utf16.DecodeRune(r, hex(text[2:])); pair != utf8.RuneError {
 				r, text = pair, text[6:]
 			}
 		}
-		if r >= escapedByte+0x80 && r <= escapedByte+0xff {
+		if r >= EscapedByte+0x80 && r <= EscapedByte+0xff {
 			dst = append(dst, byte(r))
 		} else {
 			dst = utf8.AppendRune(dst, r)

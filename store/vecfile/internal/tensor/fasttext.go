@@ -1,4 +1,4 @@
-package vecfile
+package tensor
 
 import (
 	"bufio"
@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 const (
-	fastTextMagic      = "\xba\x16\x4f\x2f"
+	FastTextMagic      = "\xba\x16\x4f\x2f"
 	fastTextVersion    = 12
 	fastTextSupervised = 3
 	fastTextEndOfLine  = "</s>" // the one word without subwords
@@ -39,13 +41,13 @@ type fastTextDecoder struct {
 	sum        []float32
 }
 
-func openFastText(j *job, in *input) (Format, decoder, error) {
-	file, err := j.randomAccess(in)
+func openFastText(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
+	file, err := j.RandomAccess(in)
 	if err != nil {
 		return "", nil, err
 	}
 	d := &fastTextDecoder{}
-	r := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), readSize)
+	r := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), base.ReadSize)
 	if err := d.header.read(r); err != nil {
 		return "", nil, err
 	}
@@ -64,13 +66,13 @@ func openFastText(j *job, in *input) (Format, decoder, error) {
 		Rows, Columns int64
 	}
 	if err := binary.Read(r, le, &shape); err != nil {
-		return "", nil, fmt.Errorf("offset %d: %w", end, cutShort(err, "the fastText model"))
+		return "", nil, fmt.Errorf("offset %d: %w", end, base.CutShort(err, "the fastText model"))
 	}
 	if shape.Quantized || d.header.PrunedBuckets >= 0 {
-		return "", nil, refusal("a quantized fastText model (.ftz)", "use the .bin or .vec file of the same model")
+		return "", nil, base.Refusal("a quantized fastText model (.ftz)", "use the .bin or .vec file of the same model")
 	}
 	if shape.Rows != int64(d.header.Words)+int64(d.header.Buckets) || shape.Columns != int64(d.header.Dimensions) {
-		return "", nil, malformed("offset %d: the fastText matrix of %d by %d does not match the header", end, shape.Rows, shape.Columns)
+		return "", nil, base.Malformed("offset %d: the fastText matrix of %d by %d does not match the header", end, shape.Rows, shape.Columns)
 	}
 	d.matrix, err = newMatrix(file, end+int64(binary.Size(shape)), shape.Rows, shape.Columns, float32Element)
 	if err != nil {
@@ -79,22 +81,22 @@ func openFastText(j *job, in *input) (Format, decoder, error) {
 	r.Reset(io.NewSectionReader(file, start, end-start))
 	d.dictionary, d.sum = r, make([]float32, shape.Columns)
 	// Subwords are read many times over, so bytes are no measure of progress.
-	j.meter.fraction = func() float64 { return float64(d.rows) / float64(d.header.Words) }
-	return FastText, d, nil
+	j.Meter.Fraction = func() float64 { return float64(d.rows) / float64(d.header.Words) }
+	return base.FastText, d, nil
 }
 
 func (h *fastTextHeader) read(r io.Reader) error {
 	if err := binary.Read(r, le, h); err != nil {
-		return cutShort(err, "the fastText header")
+		return base.CutShort(err, "the fastText header")
 	}
 	if h.Version > fastTextVersion {
-		return errorf(ErrFormat, "this fastText model has version %d, and only versions up to %d can be read", h.Version, fastTextVersion)
+		return base.Errorf(base.ErrFormat, "this fastText model has version %d, and only versions up to %d can be read", h.Version, fastTextVersion)
 	}
 	if h.Buckets == 0 || h.Version < fastTextVersion && h.Model == fastTextSupervised {
 		h.MaxLength = 0 // Such models have no subwords, whatever they say.
 	}
 	if h.Words < 0 || h.Entries < h.Words || h.Buckets < 0 || h.MaxLength > maxSubwordLength {
-		return malformed("the fastText header is damaged: %d words, %d buckets, subwords of up to %d characters", h.Words, h.Buckets, h.MaxLength)
+		return base.Malformed("the fastText header is damaged: %d words, %d buckets, subwords of up to %d characters", h.Words, h.Buckets, h.MaxLength)
 	}
 	return nil
 }
@@ -105,19 +107,19 @@ const fastTextEntryTail = 1 + 8 + 1
 func readFastTextEntry(r *bufio.Reader) (string, error) {
 	terminated, err := r.ReadSlice(0)
 	if errors.Is(err, bufio.ErrBufferFull) {
-		return "", longWordError()
+		return "", base.LongWordError()
 	}
 	if err != nil {
-		return "", cutShort(err, "the fastText dictionary")
+		return "", base.CutShort(err, "the fastText dictionary")
 	}
 	word := string(terminated[:len(terminated)-1])
 	_, err = r.Discard(fastTextEntryTail - 1)
-	return word, cutShort(err, "the fastText dictionary")
+	return word, base.CutShort(err, "the fastText dictionary")
 }
 
-func (d *fastTextDecoder) position() string { return fmt.Sprintf("row %d", d.rows) }
+func (d *fastTextDecoder) Position() string { return fmt.Sprintf("row %d", d.rows) }
 
-func (d *fastTextDecoder) next() (string, []float32, error) {
+func (d *fastTextDecoder) Next() (string, []float32, error) {
 	if d.rows == int64(d.header.Words) {
 		return "", nil, io.EOF
 	}
@@ -131,7 +133,7 @@ func (d *fastTextDecoder) next() (string, []float32, error) {
 	}
 	d.rows++
 	copy(d.sum, own)
-	if word == fastTextEndOfLine || len(word) > maxWordBytes {
+	if word == fastTextEndOfLine || len(word) > base.MaxWordBytes {
 		return word, d.sum, nil
 	}
 

@@ -1,4 +1,4 @@
-package vecfile
+package text
 
 import (
 	"bytes"
@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 // A column is one column of a table's first rows.
@@ -44,7 +46,7 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 		return layout, fmt.Errorf("line %d: %w", sample[first].number, err)
 	}
 	if header == nil && delimiter == ',' && hasSplitDecimals(rows[first:]) {
-		return layout, malformed("line %d: commas seem to be both separators and decimal marks; separate with semicolons", sample[first].number)
+		return layout, base.Malformed("line %d: commas seem to be both separators and decimal marks; separate with semicolons", sample[first].number)
 	}
 
 	columns := classifyColumns(header, rows[first:], width)
@@ -58,14 +60,14 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 		layout.warnings = append(layout.warnings, "the numbered columns are out of order; the vectors follow the file's order")
 	}
 	parser, dimensions := newTableParser(columns, delimiter)
-	if err := checkDimensions(int64(dimensions)); err != nil {
+	if err := base.CheckDimensions(int64(dimensions)); err != nil {
 		return layout, fmt.Errorf("line %d: %w", sample[first].number, err)
 	}
 	if before.dimensions != 0 && before.dimensions != dimensions {
 		return layout, fmt.Errorf("line %d: %w", sample[first].number, widthError(dimensions, before.dimensions))
 	}
 	if header != nil || delimiter != '\t' {
-		layout.format = CSV
+		layout.format = base.CSV
 	} else {
 		parser.bareQuotes = slices.ContainsFunc(sample[first:], func(line sampleLine) bool { return !bytes.Contains(line.text, []byte(`"`)) })
 	}
@@ -97,7 +99,7 @@ func isOutOfOrder(columns []column) bool {
 	var numbers []int64
 	for _, c := range columns {
 		if digits := c.name[len(strings.TrimRight(c.name, "0123456789")):]; c.role == numberColumn && digits != "" {
-			numbers = append(numbers, parseCount([]byte(digits)))
+			numbers = append(numbers, base.ParseCount([]byte(digits)))
 		}
 	}
 	return !slices.IsSorted(numbers)
@@ -147,8 +149,8 @@ func chooseWordColumn(columns []column, firstRow sampleLine) error {
 	chosen := slices.IndexFunc(columns, isText)
 	if texts > 1 {
 		other := chosen + 1 + slices.IndexFunc(columns[chosen+1:], isText)
-		return malformed("line %d: %s and %s are both in columns of text; keep one, or add a header that calls one \"word\"",
-			firstRow.number, excerpt(columns[chosen].cells[0]), excerpt(columns[other].cells[0]))
+		return base.Malformed("line %d: %s and %s are both in columns of text; keep one, or add a header that calls one \"word\"",
+			firstRow.number, base.Excerpt(columns[chosen].cells[0]), base.Excerpt(columns[other].cells[0]))
 	}
 	if texts == 0 {
 		// Most of the words look like numbers.
@@ -191,7 +193,7 @@ func dropOtherColumns(columns []column) (names []string) {
 		if c.name == "" {
 			names = append(names, fmt.Sprintf("column %d", i+1))
 		} else {
-			names = append(names, excerpt(c.name))
+			names = append(names, base.Excerpt(c.name))
 		}
 	}
 	return names
@@ -215,9 +217,74 @@ func newTableParser(columns []column, delimiter byte) (parser *tableParser, dime
 		}
 	}
 	parser.mark = decimalMark(numbers)
-	parser.guarded = columns[0].name == "word" && columns[1].name == csvNumberPrefix+"1"
+	parser.guarded = columns[0].name == "word" && columns[1].name == CSVNumberPrefix+"1"
 	return parser, dimensions
 }
 
-// csvNumberPrefix starts the names of the number columns that WriteFile writes.
-const csvNumberPrefix = "dim"
+// CSVNumberPrefix starts the names of the number columns that WriteFile writes.
+const CSVNumberPrefix = "dim"
+
+// checkHeader allows a header to be one cell short, as R writes it, unless that
+// would put its name for the words over numbers.
+func checkHeader(header, firstRow [][]byte, width int) error {
+	switch missing := width - len(header); {
+	case header == nil:
+	case missing < 0:
+		return base.Malformed("the row has %s, but the header has %d", base.Plural(width, "cell"), len(header))
+	case missing > 1, missing == 1 && isWordName(header[0]) && len(firstRow) > 1 && isNumber(firstRow[1]):
+		return base.Malformed("the row has %d cells, but the header has %d (are commas both separators and decimal marks?)", width, len(header))
+	}
+	return nil
+}
+
+// findFirstRow skips titles and the header. A header such as "wort,0,1,2" could
+// be a row, so the choice then comes with a warning.
+func findFirstRow(rows [][][]byte, width int) (first int, header [][]byte, warning string) {
+	for ; first < len(rows)-1; first++ {
+		cells := slices.DeleteFunc(slices.Clone(rows[first]), func(text []byte) bool { return len(text) == 0 })
+		if full := len(cells) >= width-1 && len(rows[first]) >= width; full && hasVector(cells[min(1, len(cells)-1):]) ||
+			full && isFraction(cells[0]) || !isTitle(cells, width-1) {
+			break
+		}
+	}
+	if first < len(rows)-1 {
+		labels, numbered := cutColumnNumbers(rows[first])
+		fractions := slices.ContainsFunc(slices.Concat(rows[first+1:]...), isFraction)
+		known := !slices.ContainsFunc(labels, func(name []byte) bool { return !isWordName(name) && !isIndexName(strings.ToLower(string(name))) })
+		const tooLongForChance = 4
+		switch {
+		case numbered == 0, numbered+len(labels) < width-1:
+		case known && (fractions || len(labels) > 0):
+			return first + 1, rows[first], ""
+		case fractions && numbered >= tooLongForChance:
+			return first + 1, rows[first], fmt.Sprintf("took the row of %s for column names", base.Excerpt(labels[0]))
+		case fractions && numbered > 1 && first == 0:
+			warning = fmt.Sprintf("took %s for a word; if its row names the columns, rename it to \"word\"", base.Excerpt(labels[0]))
+		}
+	}
+	if first > 0 && len(rows[first-1]) > 1 && (len(rows[first-1]) >= width-1 || slices.ContainsFunc(rows[first-1], isWordName)) {
+		header = rows[first-1]
+	}
+	return first, header, warning
+}
+
+// cutColumnNumbers returns a row's labels and the number of its other cells, if
+// those count up as pandas's default column names do.
+func cutColumnNumbers(row [][]byte) (labels [][]byte, numbered int) {
+	var numbers [][]byte
+	for _, text := range row {
+		if isDigits(text) {
+			numbers = append(numbers, text)
+		} else {
+			labels = append(labels, text)
+		}
+	}
+	if !isSequence(numbers) || hasVector(labels) {
+		return nil, 0
+	}
+	return labels, len(numbers)
+}
+
+func isIndexName(name string) bool {
+	return name == "" || name == "index" || name == "id" || strings.HasPrefix(name, "unnamed: ")
+}

@@ -1,4 +1,4 @@
-package vecfile
+package tensor
 
 import (
 	"bufio"
@@ -11,7 +11,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
 var binaryHeader = regexp.MustCompile(`^(?:\x{feff})? *(\d+)[ \t]+(\d+) *(\r?)\n`)
@@ -25,29 +27,11 @@ func isWord2VecBinary(head []byte) bool {
 	}
 	body := head[len(header[0]):]
 	const tooLongForChance = 64 // A float or two may look like letters.
-	if (len(body) > tooLongForChance || parseCount(header[2]) > 1) && isPlainText(body) {
+	if (len(body) > tooLongForChance || base.ParseCount(header[2]) > 1) && text.IsPlainText(body) {
 		return false
 	}
-	textual, other := 0, 0
-	for line := range bytes.Lines(body) {
-		fields := bytes.FieldsFunc(line, isAnySeparator)
-		switch {
-		case len(fields) == 0:
-		case !bytes.ContainsFunc(line, isControl) && slices.ContainsFunc(fields[1:], isNumber):
-			textual++
-		default:
-			other++
-		}
-		if textual+other == sampleLines {
-			break
-		}
-	}
-	return other > textual
+	return !text.LooksLikeRows(body)
 }
-
-func isControl(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }
-
-func isPlainText(data []byte) bool { return utf8.Valid(data) && !bytes.ContainsFunc(data, isControl) }
 
 // word2vecDecoder reads records of a word, a space and little-endian floats.
 type word2vecDecoder struct {
@@ -61,39 +45,39 @@ type word2vecDecoder struct {
 	wordTail      int // see textBeforeSpace
 }
 
-func openWord2VecBinary(j *job, in *input) (Format, decoder, error) {
-	header := binaryHeader.FindSubmatch(in.ahead)
+func openWord2VecBinary(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
+	header := binaryHeader.FindSubmatch(in.Ahead)
 	if len(header[3]) > 0 {
-		return "", nil, malformed("line 1 ends in CRLF but binary data follows: a transfer in text mode has damaged this file")
+		return "", nil, base.Malformed("line 1 ends in CRLF but binary data follows: a transfer in text mode has damaged this file")
 	}
-	dimensions := parseCount(header[2])
-	if err := checkDimensions(dimensions); err != nil {
+	dimensions := base.ParseCount(header[2])
+	if err := base.CheckDimensions(dimensions); err != nil {
 		return "", nil, fmt.Errorf("line 1: %w", err)
 	}
-	j.promisedRows = parseCount(header[1])
-	in.skip(len(header[0]))
-	return Word2VecBinary, &word2vecDecoder{
-		r:      bufio.NewReaderSize(in, readSize),
+	j.PromisedRows = base.ParseCount(header[1])
+	in.Skip(len(header[0]))
+	return base.Word2VecBinary, &word2vecDecoder{
+		r:      bufio.NewReaderSize(in, base.ReadSize),
 		vector: make([]float32, dimensions),
 		offset: int64(len(header[0])),
 	}, nil
 }
 
-func (d *word2vecDecoder) position() string {
+func (d *word2vecDecoder) Position() string {
 	return fmt.Sprintf("offset %d (row %d)", d.start, d.rows)
 }
 
-func (d *word2vecDecoder) next() (string, []float32, error) {
+func (d *word2vecDecoder) Next() (string, []float32, error) {
 	err := d.readRecord()
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("%s: %w", d.position(), err)
+		err = fmt.Errorf("%s: %w", d.Position(), err)
 	}
 	return d.word, d.vector, err
 }
 
 func (d *word2vecDecoder) readRecord() error {
 	vectorBytes := 4 * len(d.vector)
-	window, readErr := d.r.Peek(1 + maxWordBytes + 1 + vectorBytes)
+	window, readErr := d.r.Peek(1 + base.MaxWordBytes + 1 + vectorBytes)
 	if readErr != nil && !errors.Is(readErr, io.EOF) {
 		return readErr
 	}
@@ -110,12 +94,12 @@ func (d *word2vecDecoder) readRecord() error {
 	word, rest, found := bytes.Cut(record, []byte(" "))
 	switch {
 	case d.newlines && gap == 0, d.isMisaligned(word):
-		return malformed("the record before, %s, does not end after %s: its word has a space in it, "+
-			"which this format cannot hold, or the header is wrong", excerpt(d.word), plural(len(d.vector), "number"))
-	case len(word) > maxWordBytes:
-		return longWordError()
+		return base.Malformed("the record before, %s, does not end after %s: its word has a space in it, "+
+			"which this format cannot hold, or the header is wrong", base.Excerpt(d.word), base.Plural(len(d.vector), "number"))
+	case len(word) > base.MaxWordBytes:
+		return base.LongWordError()
 	case !found || len(rest) < vectorBytes:
-		return malformed("the file ends in the middle of the record for %s", excerpt(word))
+		return base.Malformed("the file ends in the middle of the record for %s", base.Excerpt(word))
 	}
 	d.word, d.wordTail = string(word), textBeforeSpace(rest[:vectorBytes])
 	decodeFloat32s(d.vector, rest)
