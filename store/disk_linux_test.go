@@ -80,8 +80,40 @@ func init() {
 	}
 }
 
-func TestFullAndReadOnlyDisk(t *testing.T) {
-	child := asRole(t, "small disk", t.TempDir())
+func init() {
+	// A disk can be full with bytes to spare, when it has no inodes left.
+	roles["few inodes"] = func(args []string) {
+		ctx, entries := context.Background(), randomEntries(1, 20, 4)
+		for inodes := 1; inodes <= 40; inodes++ {
+			disk := filepath.Join(args[0], strconv.Itoa(inodes))
+			check(os.Mkdir(disk, 0o777))
+			if syscall.Mount("tmpfs", disk, "tmpfs", 0, fmt.Sprintf("size=64m,nr_inodes=%d", inodes)) != nil {
+				os.Exit(cannotMount)
+			}
+			fill := func() error {
+				s, err := Open(filepath.Join(disk, "store"), Options{})
+				if err != nil {
+					return err
+				}
+				_, err = s.Import(ctx, "m", sourceOf(entries...), ImportOptions{Replace: true})
+				return errors.Join(err, s.Close())
+			}
+			if err := fill(); errors.Is(err, ErrCorrupt) || err != nil && !errors.Is(err, ErrDiskFull) {
+				panic(fmt.Sprintf("with %d inodes: %v", inodes, err))
+			}
+			check(syscall.Mount("", disk, "", syscall.MS_REMOUNT, "nr_inodes=1000"))
+			check(fill())
+			expectEntries(filepath.Join(disk, "store"), entries)
+		}
+	}
+}
+
+func TestFullAndReadOnlyDisk(t *testing.T) { runWithPrivateMounts(t, "small disk") }
+
+func TestAFullDiskIsNotDamage(t *testing.T) { runWithPrivateMounts(t, "few inodes") }
+
+func runWithPrivateMounts(t *testing.T, role string) {
+	child := asRole(t, role, t.TempDir())
 	child.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},

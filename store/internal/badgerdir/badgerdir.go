@@ -13,6 +13,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -74,11 +75,22 @@ func open(opts badger.Options) (db *badger.DB, err error) {
 		db, err = badger.Open(opts)
 		return err
 	})
-	if err != nil && !errors.Is(err, fault.ErrCorrupt) {
-		// Badger flattens its causes to text, so damage cannot be told from the rest.
-		return nil, fault.Corrupt("cannot open %s: %w", opts.Dir, err)
+	return db, classify(opts, err)
+}
+
+// classify takes a failure to open for damage, unless the state of the system explains it.
+func classify(opts badger.Options, err error) error {
+	if err == nil || fault.HasCause(err, syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EMFILE) {
+		return fault.OnWrite(err)
 	}
-	return db, err
+	// A disk that fills up under a memory map causes the same memory fault as damage.
+	if full := RequireRoom(opts.Dir, MaxSmallValue); full != nil && !opts.ReadOnly {
+		return full
+	}
+	if errors.Is(err, fault.ErrCorrupt) {
+		return err
+	}
+	return fault.Corrupt("cannot open %s: %w", opts.Dir, err)
 }
 
 // CloseAndSeal closes a directory that was written, and makes it durable.

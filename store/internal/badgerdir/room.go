@@ -1,6 +1,7 @@
 package badgerdir
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 // writes through memory maps, where a full disk kills the process.
 func RequireRoom(dir string, bytes int64) error {
 	free, err := freeBytes(dir)
+	if errors.Is(err, fault.ErrDiskFull) {
+		return err
+	}
 	if err == nil && free < bytes {
 		return fmt.Errorf("%w: %s has %d MiB free, and writing needs at least %d", fault.ErrDiskFull, dir, free>>20, bytes>>20+1)
 	}

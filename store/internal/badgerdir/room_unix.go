@@ -2,7 +2,13 @@
 
 package badgerdir
 
-import "golang.org/x/sys/unix"
+import (
+	"fmt"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/cluedb/cluedb/store/internal/fault"
+)
 
 func freeBytes(dir string) (int64, error) {
 	var stat unix.Statfs_t
@@ -11,6 +17,10 @@ func freeBytes(dir string) (int64, error) {
 	}
 	if stat.Blocks == 0 {
 		return 0, unix.ENOTSUP
+	}
+	const minInodes = 16 // Badger exits the process, or retries for ever, if it cannot create a file.
+	if stat.Files > 0 && stat.Ffree < minInodes {
+		return 0, fmt.Errorf("%w: %s has too few free inodes", fault.ErrDiskFull, dir)
 	}
 	return int64(stat.Bavail) * int64(stat.Bsize), nil //nolint:unconvert // The types differ between systems.
 }

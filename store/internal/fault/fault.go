@@ -9,6 +9,8 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -32,12 +34,17 @@ func OnWrite(err error) error {
 	switch {
 	case errors.Is(err, ErrReadOnly), errors.Is(err, ErrDiskFull):
 		return err
-	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+	case errors.Is(err, fs.ErrPermission), HasCause(err, syscall.EACCES, syscall.EROFS):
 		return fmt.Errorf("%w: %w", ErrReadOnly, err)
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case HasCause(err, syscall.ENOSPC, syscall.EDQUOT):
 		return fmt.Errorf("%w: %w", ErrDiskFull, err)
 	}
 	return err
+}
+
+// HasCause reports whether err comes from one of the system's errors. It compares text, which is all that Badger keeps.
+func HasCause(err error, causes ...error) bool {
+	return err != nil && slices.ContainsFunc(causes, func(c error) bool { return strings.Contains(err.Error(), c.Error()) })
 }
 
 // Guard runs Badger code that reads files. Badger trusts the lengths in them and

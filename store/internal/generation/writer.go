@@ -45,14 +45,15 @@ func (s Shelf) Write(ctx context.Context, id string, fill func(*Writer) error) (
 	if err := badgerdir.RequireRoom(string(s), spareRoom); err != nil {
 		return err
 	}
-	if err := os.Mkdir(w.dir, 0o777); err != nil {
-		return fault.OnWrite(err)
-	}
 	defer func() {
 		if err != nil {
 			s.Remove(id)
+			err = fault.OnWrite(err)
 		}
 	}()
+	if err := os.Mkdir(w.dir, 0o777); err != nil {
+		return err
+	}
 	if w.db, err = badger.Open(badgerdir.Bulk(w.dir)); err != nil {
 		return err
 	}
