@@ -2,14 +2,18 @@ package store
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"os"
 	"path"
 	"strconv"
 
 	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/catalog"
+	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
 // A backup is an uncompressed zip file with these members, and a folder of blobs
@@ -25,9 +29,8 @@ type backedUpModel struct {
 	ByFrequency bool   `json:"byFrequency"`
 }
 
-// Backup writes all the models to one file, while the store stays in use, and
-// describes them. Each is as it was at one moment. A file that is there is replaced
-// only on success.
+// Backup writes all the models to one file, while the store stays in use, and describes them. Each is as it was at one
+// moment. A file that is there is replaced only on success.
 func (s *Store) Backup(ctx context.Context, file string) ([]Info, error) {
 	models, err := s.Models(ctx)
 	if err != nil {
@@ -35,7 +38,8 @@ func (s *Store) Backup(ctx context.Context, file string) ([]Info, error) {
 	}
 	err = atomicfile.Write(file, func(w io.Writer) (err error) {
 		archive := zip.NewWriter(cancellableWriter{ctx, w})
-		if models, err = s.writeBackup(ctx, archive, models); err != nil {
+		models, err = s.writeBackup(ctx, archive, models)
+		if err != nil {
 			return err
 		}
 		return archive.Close()
@@ -46,7 +50,7 @@ func (s *Store) Backup(ctx context.Context, file string) ([]Info, error) {
 	return models, nil
 }
 
-// writeBackup returns the models as it wrote them, less any that were dropped meanwhile.
+// writeBackup returns the models as it wrote them, without any that were dropped meanwhile.
 func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []Info) (written []Info, err error) {
 	folder := func(name string) createBlob {
 		return func(blob string) (io.Writer, error) {
@@ -75,7 +79,7 @@ func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []I
 }
 
 func (s *Store) backUp(ctx context.Context, name string, create createBlob) (Info, error) {
-	if s.shelf != "" && s.cached(name).snapshot == nil {
+	if s.generations != "" && s.cached(name).snapshot == nil {
 		defer s.latest.Delete(name) // All the models together may not fit in memory.
 	}
 	snapshot, err := s.Model(name).Snapshot(ctx)
@@ -87,4 +91,141 @@ func (s *Store) backUp(ctx context.Context, name string, create createBlob) (Inf
 		return Info{}, err
 	}
 	return infoOf(snapshot.manifest), b.write(create, false)
+}
+
+// Restore puts the models of a backup into the store, all or none, and describes
+// them. They replace any of the same names; other models stay.
+func (s *Store) Restore(ctx context.Context, file string) (restored []Info, err error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	archive, list, err := openBackup(ctx, f)
+	err = cmp.Or(ctx.Err(), err) // A read that was cancelled looks like damage.
+	if err == nil {
+		err = s.publish(ctx, func(p *publication) (err error) {
+			restored, err = p.restore(ctx, archive, list)
+			return err
+		})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("restore %s: %w", file, err)
+	}
+	return restored, nil
+}
+
+// openBackup verifies every member before any is used.
+func openBackup(ctx context.Context, f *os.File) (archive *zip.Reader, list []backedUpModel, err error) {
+	info, err := f.Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	notBackup := fault.Corrupt("it is not a cluedb backup, or it is cut short")
+	archive, err = zip.NewReader(cancellableReaderAt{ctx, f}, info.Size())
+	if err != nil {
+		return nil, nil, notBackup
+	}
+	total := uint64(0)
+	for _, member := range archive.File {
+		total += min(member.UncompressedSize64, uint64(info.Size()))
+		if member.Method != zip.Store || total >= uint64(info.Size()) {
+			return nil, nil, notBackup
+		}
+		r, err := member.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, r)
+		}
+		if err != nil {
+			return nil, nil, fault.Corrupt("%s: %w; use another backup", member.Name, err)
+		}
+	}
+	format, err := readWhole(backupFolder(archive, ""), backupFormat)
+	if err != nil {
+		return nil, nil, notBackup
+	}
+	if err := catalog.CheckFormatText(string(format)); err != nil {
+		return nil, nil, err
+	}
+	err = readJSON(backupFolder(archive, ""), backupModels, &list)
+	return archive, list, err
+}
+
+func backupFolder(archive *zip.Reader, folder string) openBlob {
+	return func(blob string) (io.Reader, int64, error) {
+		member, err := archive.Open(path.Join(folder, blob))
+		if err != nil {
+			return nil, 0, fault.Corrupt("%w", err)
+		}
+		info, err := member.Stat()
+		if err != nil {
+			return nil, 0, err
+		}
+		return member, info.Size(), nil
+	}
+}
+
+func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []backedUpModel) ([]Info, error) {
+	var restored []Info
+	manifests, bases := make([]catalog.Manifest, len(list)), make([]*base, len(list))
+	var names []string
+	for i, model := range list {
+		b, err := readBase(ctx, backupFolder(archive, strconv.Itoa(i)))
+		err = errors.Join(err, validateName(model.Name))
+		if err == nil && model.Indexed && b.graph == nil {
+			b, err = b.withGraph(ctx, nil)
+		}
+		if err != nil {
+			return nil, err
+		}
+		id, err := p.save(ctx, b)
+		if err != nil {
+			return nil, err
+		}
+		info := Info{Name: model.Name, Indexed: model.Indexed, ByFrequency: model.ByFrequency}
+		manifests[i] = newManifest(info, id, b)
+		restored, names = append(restored, infoOf(manifests[i])), append(names, model.Name)
+		if p.store.generations == "" {
+			bases[i] = b // On disk, only one model need be in memory at a time.
+		}
+	}
+	return restored, p.store.catalog.Update(ctx, func(tx *catalog.Tx) error {
+		if err := checkCanAdd(tx, true, names...); err != nil {
+			return err
+		}
+		for i, m := range manifests {
+			p.set(tx, m, bases[i])
+		}
+		return nil
+	})
+}
+
+// inSteps passes p to transfer a part at a time, and stops once ctx is done.
+func inSteps(ctx context.Context, p []byte, transfer func(part []byte, offset int) (int, error)) (done int, err error) {
+	const step = 4 << 20
+	for n := 0; done < len(p) && err == nil; done += n {
+		n, err = 0, ctx.Err()
+		if err == nil {
+			n, err = transfer(p[done:min(done+step, len(p))], done)
+		}
+	}
+	return done, err
+}
+
+type cancellableWriter struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellableWriter) Write(p []byte) (int, error) {
+	return inSteps(c.ctx, p, func(part []byte, _ int) (int, error) { return c.w.Write(part) })
+}
+
+type cancellableReaderAt struct {
+	ctx context.Context
+	r   io.ReaderAt
+}
+
+func (c cancellableReaderAt) ReadAt(p []byte, from int64) (int, error) {
+	return inSteps(c.ctx, p, func(part []byte, offset int) (int, error) { return c.r.ReadAt(part, from+int64(offset)) })
 }

@@ -2,10 +2,17 @@ package store
 
 import (
 	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"io"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cluedb/cluedb/index"
 	"github.com/cluedb/cluedb/index/coderhnsw"
+	"github.com/cluedb/cluedb/store/internal/fault"
 	"github.com/cluedb/cluedb/store/internal/wordlist"
 )
 
@@ -29,11 +36,11 @@ func (b *base) withoutGraph() *base {
 // withGraph returns a base that shares the rows of b and has a new graph.
 func (b *base) withGraph(ctx context.Context, progress func(done, total int)) (*base, error) {
 	indexed := b.withoutGraph()
-	return indexed, indexed.adopt(index.Build(ctx, b.rows, progress))
+	return indexed, indexed.setGraph(index.Build(ctx, b.rows, progress))
 }
 
-// adopt takes a graph for the base's rows, unless making it failed.
-func (b *base) adopt(graph *index.Graph, err error) error {
+// setGraph takes the results of a call that makes a graph, and keeps the graph if there is no error.
+func (b *base) setGraph(graph *index.Graph, err error) error {
 	if err == nil {
 		b.graph, b.rows = graph, graph.Rows()
 	}
@@ -58,13 +65,13 @@ type baseBuilder struct {
 
 func newBaseBuilder(dims int) *baseBuilder { return &baseBuilder{rows: index.NewBuilder(dims)} }
 
-// add appends a row, unless the word is there already. After an error the builder
-// is of no use.
+// add appends a row, unless the word is there already. After an error the builder must not be used.
 func (b *baseBuilder) add(word string, rank int, vector []float32) (added bool, err error) {
 	if err := validateWord(word); err != nil {
 		return false, err
 	}
-	if added, err = b.words.Add(word); !added {
+	added, err = b.words.Add(word)
+	if !added {
 		return false, err
 	}
 	if err := validateSize(b.words.Len()); err != nil {
@@ -80,4 +87,176 @@ func (b *baseBuilder) finish(ctx context.Context, nextRank int) (*base, error) {
 		return nil, err
 	}
 	return &base{words: &b.words, ranks: b.ranks, nextRank: nextRank, rows: rows}, nil
+}
+
+// A base is kept as these blobs, in a generation or in a backup.
+const (
+	shapeBlob   = "shape"
+	wordsBlob   = "words"
+	ranksBlob   = "ranks"
+	vectorsBlob = "vectors"
+	codesBlob   = "codes"
+	graphBlob   = "graph"
+)
+
+type (
+	createBlob func(name string) (io.Writer, error)
+	openBlob   func(name string) (blob io.Reader, size int64, err error)
+)
+
+type shape struct {
+	Rows       int `json:"rows"`
+	Dimensions int `json:"dimensions"`
+	NextRank   int `json:"nextRank"`
+	// The versions of the blobs that can be rebuilt, or 0 for one left out.
+	Codes int `json:"codes"`
+	Graph int `json:"graph"`
+}
+
+func (b *base) write(create createBlob, withCodes bool) error {
+	s := shape{Rows: b.rows.Len(), Dimensions: b.rows.Dimensions(), NextRank: b.nextRank}
+	var err error
+	write := func(name string, fill func(io.Writer) error) {
+		if err == nil {
+			err = writeBlob(create, name, fill)
+		}
+	}
+	write(wordsBlob, b.words.Write)
+	write(ranksBlob, func(w io.Writer) error { return binary.Write(w, binary.LittleEndian, b.ranks) })
+	write(vectorsBlob, b.rows.WriteVectors)
+	if withCodes {
+		s.Codes = index.CodesVersion
+		write(codesBlob, b.rows.WriteCodes)
+	}
+	if b.graph != nil {
+		s.Graph = index.GraphVersion
+		write(graphBlob, b.graph.Write)
+	}
+	write(shapeBlob, asJSON(s))
+	return err
+}
+
+func writeBlob(create createBlob, name string, fill func(io.Writer) error) error {
+	w, err := create(name)
+	if err != nil {
+		return err
+	}
+	return fill(w)
+}
+
+func asJSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error { return json.NewEncoder(w).Encode(value) }
+}
+
+// readBase reads a base. If the codes are damaged or of another version, it derives them again. If the graph is,
+// it leaves the graph out.
+func readBase(ctx context.Context, open openBlob) (*base, error) {
+	var s shape
+	if err := readJSON(open, shapeBlob, &s); err != nil {
+		return nil, err
+	}
+	if s.Rows < 0 || validateSize(s.Rows) != nil || validateDimensions(s.Dimensions) != nil {
+		return nil, fault.Corrupt("impossible shape %d × %d", s.Rows, s.Dimensions)
+	}
+	b := &base{nextRank: s.NextRank}
+	var group errgroup.Group
+	group.Go(func() error { return b.readWords(open, s) })
+	group.Go(func() error {
+		err := b.readRows(ctx, open, s, s.Codes == index.CodesVersion)
+		if errors.Is(err, ErrCorrupt) {
+			err = b.readRows(ctx, open, s, false)
+		}
+		if err != nil || s.Graph != index.GraphVersion {
+			return err
+		}
+		err = b.readGraph(open)
+		if errors.Is(err, ErrCorrupt) {
+			return nil
+		}
+		return err
+	})
+	return b, group.Wait()
+}
+
+func (b *base) readWords(open openBlob, s shape) error {
+	words, err := readWhole(open, wordsBlob)
+	if err != nil {
+		return err
+	}
+	b.words, err = wordlist.Decode(words, s.Rows)
+	if err != nil {
+		return fault.Corrupt("%w", err)
+	}
+	ranks, err := readWhole(open, ranksBlob)
+	if err != nil {
+		return err
+	}
+	b.ranks = make([]uint32, s.Rows)
+	if _, err := binary.Decode(ranks, binary.LittleEndian, b.ranks); err != nil {
+		return fault.Corrupt("%s: %w", ranksBlob, err)
+	}
+	last := uint32(0)
+	for _, rank := range b.ranks {
+		if rank <= last {
+			return fault.Corrupt("%s: %d follows %d", ranksBlob, rank, last)
+		}
+		last = rank
+	}
+	if s.NextRank <= int(last) {
+		return fault.Corrupt("%s: the next, %d, is taken", ranksBlob, s.NextRank)
+	}
+	return nil
+}
+
+func (b *base) readRows(ctx context.Context, open openBlob, s shape, withCodes bool) error {
+	vectors, size, err := open(vectorsBlob)
+	if err != nil {
+		return err
+	}
+	if size != 4*int64(s.Rows)*int64(s.Dimensions) {
+		return fault.Corrupt("%d bytes of vectors for %d × %d", size, s.Rows, s.Dimensions)
+	}
+	var codes io.Reader
+	if withCodes {
+		codes, _, err = open(codesBlob)
+		if err != nil {
+			return err
+		}
+	}
+	b.rows, err = index.ReadRows(ctx, s.Dimensions, s.Rows, vectors, codes)
+	return unreadableIsCorrupt(vectorsBlob, err)
+}
+
+func (b *base) readGraph(open openBlob) error {
+	blob, _, err := open(graphBlob)
+	if err == nil {
+		err = b.setGraph(index.ReadGraph(blob, b.rows))
+	}
+	return unreadableIsCorrupt(graphBlob, err)
+}
+
+func readWhole(open openBlob, name string) ([]byte, error) {
+	blob, size, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	_, err = io.ReadFull(blob, data)
+	return data, unreadableIsCorrupt(name, err)
+}
+
+func readJSON(open openBlob, name string, value any) error {
+	data, err := readWhole(open, name)
+	if err == nil && json.Unmarshal(data, value) != nil {
+		return fault.Corrupt("%s is unreadable", name)
+	}
+	return err
+}
+
+func unreadableIsCorrupt(blob string, err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, index.ErrMalformed) ||
+		errors.Is(err, ErrNotFinite) {
+		return fault.Corrupt("%s: %w", blob, err)
+	}
+	return err
 }

@@ -22,7 +22,8 @@ type operation struct {
 
 func operationAt(step int) operation {
 	rng := rand.New(rand.NewPCG(uint64(step), 1))
-	kind := []string{"insert", "insert", "insert", "insert", "batch", "compact", "replace", "import", "reopen"}[rng.IntN(9)]
+	kind := []string{"insert", "insert", "insert", "insert", "batch", "compact", "replace", "import",
+		"reopen"}[rng.IntN(9)]
 	if step == 0 {
 		kind = "replace"
 	}
@@ -72,12 +73,14 @@ func init() {
 	roles["worker"] = func(args []string) {
 		s := must(Open(args[0], Options{}))
 		for step, end := must(strconv.Atoi(args[1])), must(strconv.Atoi(args[2])); ; step++ {
-			if fmt.Println(step); step == end {
+			fmt.Println(step)
+			if step == end {
 				check(s.Close())
 				return
 			}
 			op := operationAt(step)
-			if op.run(context.Background(), s); op.kind == "reopen" {
+			op.run(context.Background(), s)
+			if op.kind == "reopen" {
 				check(s.Close())
 				s = must(Open(args[0], Options{}))
 			}
@@ -100,11 +103,13 @@ func killWorker(t *testing.T, dir string, from int, after time.Duration) (step i
 	lines := bufio.NewScanner(must(worker.StdoutPipe()))
 	check(worker.Start())
 	for first := true; lines.Scan(); first = false {
-		if step = must(strconv.Atoi(lines.Text())); first {
+		step = must(strconv.Atoi(lines.Text()))
+		if first {
 			time.AfterFunc(after, func() { _ = worker.Process.Kill() })
 		}
 	}
-	if _ = worker.Wait(); worker.ProcessState.ExitCode() == 2 {
+	_ = worker.Wait()
+	if worker.ProcessState.ExitCode() == 2 {
 		t.Fatalf("the worker failed at step %d", step)
 	}
 	return step
@@ -137,7 +142,8 @@ func TestKillsLoseNothing(t *testing.T) {
 		var got []Entry
 		for _, info := range must(s.Models(t.Context())) {
 			snapshot := must(s.Model(info.Name).Snapshot(t.Context()))
-			if must(s.Model(info.Name).Check(t.Context())); info.Name == "m" {
+			must(s.Model(info.Name).Check(t.Context()))
+			if info.Name == "m" {
 				got = entriesOf(snapshot)
 			} else if snapshot.Len() != 50 {
 				t.Fatalf("half a model is visible: %+v", info)
@@ -147,8 +153,10 @@ func TestKillsLoseNothing(t *testing.T) {
 		// The step that was under way counts wholly or not at all.
 		if !sameEntries(got, want.entries()) {
 			operationAt(done).apply(want)
-			if done++; !sameEntries(got, want.entries()) {
-				t.Fatalf("kill %d, in step %d (%s): the model is neither as before nor as after", round, step, operationAt(step).kind)
+			done++
+			if !sameEntries(got, want.entries()) {
+				t.Fatalf("kill %d, in step %d (%s): the model is neither as before nor as after",
+					round, step, operationAt(step).kind)
 			}
 		}
 	}
@@ -156,7 +164,8 @@ func TestKillsLoseNothing(t *testing.T) {
 
 	s := openStore(t, dir)
 	importEntries(t.Context(), s, "m", randomEntries(1, 5, 2))
-	if left := must(filepath.Glob(filepath.Join(dir, "models", "????????????????"))); len(left) != len(must(s.Models(t.Context()))) {
+	if left := must(filepath.Glob(filepath.Join(dir, "models",
+		"????????????????"))); len(left) != len(must(s.Models(t.Context()))) {
 		t.Errorf("generations left behind: %v", left)
 	}
 }

@@ -68,7 +68,8 @@ func (v victim) lay(dir, name string, content []byte) {
 		if path == name {
 			data = content
 		}
-		if check(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o777)); data != nil {
+		check(os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o777))
+		if data != nil {
 			check(os.WriteFile(filepath.Join(dir, path), data, 0o666))
 		}
 	}
@@ -81,7 +82,8 @@ func (v victim) read(t *testing.T, dir string) (noticed bool) {
 	if err == nil {
 		defer s.Close()
 		var snapshot *Snapshot
-		if snapshot, err = s.Model("m").Snapshot(t.Context()); err == nil {
+		snapshot, err = s.Model("m").Snapshot(t.Context())
+		if err == nil {
 			best := must(snapshot.Search(t.Context(), v.want[50].Vector, SearchOptions{}))[0]
 			if !sameEntries(entriesOf(snapshot), v.want) || best.Word != v.want[50].Word {
 				t.Fatal("a wrong answer")
@@ -89,7 +91,8 @@ func (v victim) read(t *testing.T, dir string) (noticed bool) {
 			_, err = s.Model("m").Check(t.Context())
 		}
 	}
-	if err != nil && (!errors.Is(err, ErrCorrupt) || !strings.Contains(err.Error(), "backup") && !strings.Contains(err.Error(), "reindex")) {
+	if err != nil && (!errors.Is(err, ErrCorrupt) ||
+		!strings.Contains(err.Error(), "backup") && !strings.Contains(err.Error(), "reindex")) {
 		t.Fatalf("not a corruption error that says what to do: %v", err)
 	}
 	return err != nil
@@ -102,11 +105,13 @@ func TestDamageGivesTheRightAnswerOrAnError(t *testing.T) {
 			if len(data) == 0 || killed && !strings.HasPrefix(name, "catalogue") && name != "HEAD" {
 				continue
 			}
-			t.Run(state+"/"+strings.Split(name, string(filepath.Separator))[0]+"/"+filepath.Base(name), func(t *testing.T) {
+			t.Run(state+"/"+strings.Split(name,
+				string(filepath.Separator))[0]+"/"+filepath.Base(name), func(t *testing.T) {
 				t.Parallel()
 				dir, rng, noticed := t.TempDir(), rand.New(rand.NewPCG(1, uint64(len(data)))), 0
 				for range rounds() {
-					if v.lay(dir, name, damage(rng, data)); v.read(t, dir) {
+					v.lay(dir, name, damage(rng, data))
+					if v.read(t, dir) {
 						noticed++
 					}
 				}
@@ -121,7 +126,7 @@ func TestDamageGivesTheRightAnswerOrAnError(t *testing.T) {
 	}
 }
 
-func TestReindexMendsADamagedGraph(t *testing.T) {
+func TestReindexRepairsADamagedGraph(t *testing.T) {
 	v, dir := newVictim(t, false), t.TempDir()
 	for name, data := range v.files {
 		if at := bytes.Index(data, []byte("/graph/")); filepath.Ext(name) == ".vlog" {
@@ -129,14 +134,16 @@ func TestReindexMendsADamagedGraph(t *testing.T) {
 			data[bytes.Index(data, []byte("/codes/"))+500] ^= 1
 		}
 	}
-	if v.lay(dir, "", nil); !v.read(t, dir) {
+	v.lay(dir, "", nil)
+	if !v.read(t, dir) {
 		t.Fatal("Check missed the damage")
 	}
 	m := openStore(t, dir).Model("m")
 	if must(m.Snapshot(t.Context())).Info().Indexed {
 		t.Error("the damaged graph is in use")
 	}
-	if check(m.Reindex(t.Context(), nil)); v.read(t, dir) {
+	check(m.Reindex(t.Context(), nil))
+	if v.read(t, dir) {
 		t.Error("the damage is still there")
 	}
 }

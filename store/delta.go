@@ -1,10 +1,15 @@
 package store
 
 import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/cluedb/cluedb/index"
 	"github.com/cluedb/cluedb/store/internal/catalog"
+	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
 // A delta holds the rows written since a base. It only grows, so successive
@@ -45,8 +50,8 @@ func (d *delta) add(word string, rank int, vector []float32) {
 	d.words, d.ranks, d.rows = append(d.words, word), append(d.ranks, uint32(rank)), d.rows.Append(vector)
 }
 
-// restsOn reports whether s, which may be nil, can catch up with m.
-func (s *Snapshot) restsOn(m catalog.Manifest) bool {
+// canCatchUp reports whether s, which may be nil, has the generation of m and is not ahead of its log.
+func (s *Snapshot) canCatchUp(m catalog.Manifest) bool {
 	return s != nil && s.manifest.Generation == m.Generation && s.manifest.LogEnd <= m.LogEnd
 }
 
@@ -66,12 +71,12 @@ func (s *Snapshot) catchUp(tx *catalog.Tx, m catalog.Manifest) (*Snapshot, error
 	}
 	next := *s
 	next.manifest = m
-	ownsDead := false
+	copiedDead := false
 	for _, c := range changes {
 		rank := next.nextRank
 		if id, ok := next.find(c.word); ok {
-			if !ownsDead {
-				next.dead, ownsDead = index.NewBitset(s.idLimit()+len(changes)), true
+			if !copiedDead {
+				next.dead, copiedDead = index.NewBitset(s.idLimit()+len(changes)), true
 				copy(next.dead, s.dead)
 			}
 			next.dead.Add(id)
@@ -83,4 +88,93 @@ func (s *Snapshot) catchUp(tx *catalog.Tx, m catalog.Manifest) (*Snapshot, error
 		}
 	}
 	return &next, nil
+}
+
+// A Batch collects writes for [Model.Batch], which validates them.
+type Batch struct{ changes []change }
+
+// Put adds a [Model.Put] to the batch. It copies the vector.
+func (b *Batch) Put(word string, vector []float32) {
+	b.changes = append(b.changes, change{word: word, vector: slices.Clone(vector)})
+}
+
+// Delete adds a [Model.Delete] to the batch.
+func (b *Batch) Delete(word string) { b.changes = append(b.changes, change{word: word, delete: true}) }
+
+type change struct {
+	word   string
+	vector []float32
+	delete bool
+}
+
+// sizeAfter validates changes, and returns how many words they would leave.
+func (s *Snapshot) sizeAfter(changes []change) (int, error) {
+	size, present := s.Len(), make(map[string]bool, len(changes))
+	for _, c := range changes {
+		exists, changed := present[c.word]
+		if !changed {
+			_, exists = s.find(c.word)
+		}
+		present[c.word] = !c.delete
+		if c.delete {
+			size--
+			if !exists {
+				return 0, notFound(c.word)
+			}
+			continue
+		}
+		if err := validateWord(c.word); err != nil {
+			return 0, err
+		}
+		if err := index.Validate(c.vector, s.Dimensions()); err != nil {
+			return 0, fmt.Errorf("%.40q: %w", c.word, err)
+		}
+		if !exists {
+			size++
+		}
+	}
+	return size, validateSize(size)
+}
+
+// In the log, a change is a uint16 with the length of its word and this flag,
+// the word, and unless it is a deletion the vector.
+const deleteFlag = 1 << 15
+
+func encodeChanges(changes []change) (records [][]byte) {
+	var record []byte
+	for _, c := range changes {
+		if len(record)+2+len(c.word)+4*len(c.vector) > catalog.MaxRecord {
+			records, record = append(records, record), nil
+		}
+		header := uint16(len(c.word))
+		if c.delete {
+			header |= deleteFlag
+		}
+		record = append(binary.LittleEndian.AppendUint16(record, header), c.word...)
+		record, _ = binary.Append(record, binary.LittleEndian, c.vector) // It cannot fail for floats.
+	}
+	return append(records, record)
+}
+
+func decodeChanges(changes []change, record []byte, dims int) ([]change, error) {
+	for len(record) >= 2 {
+		header := binary.LittleEndian.Uint16(record)
+		c := change{delete: header&deleteFlag != 0}
+		if !c.delete {
+			c.vector = make([]float32, dims)
+		}
+		wordEnd := 2 + int(header&^deleteFlag)
+		if len(record) < wordEnd+4*len(c.vector) {
+			break
+		}
+		c.word, record = string(record[2:wordEnd]), record[wordEnd:]
+		for i := range c.vector {
+			c.vector[i], record = math.Float32frombits(binary.LittleEndian.Uint32(record)), record[4:]
+		}
+		changes = append(changes, c)
+	}
+	if len(record) > 0 {
+		return nil, fault.Corrupt("a logged write is cut short")
+	}
+	return changes, nil
 }

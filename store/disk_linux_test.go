@@ -41,7 +41,8 @@ func init() {
 		dir, entries := filepath.Join(disk, "store"), randomEntries(1, 100, 1000)
 		s := must(Open(dir, Options{}))
 		m := importEntries(ctx, s, "m", entries)
-		_, err := s.Import(ctx, "m", sourceOf(randomEntries(2, 7000, 1000)...), ImportOptions{Replace: true, NoIndex: true})
+		_, err := s.Import(ctx, "m", sourceOf(randomEntries(2, 7000, 1000)...),
+			ImportOptions{Replace: true, NoIndex: true})
 		expect(err, ErrDiskFull)
 		expectEntries(dir, entries)
 
@@ -66,7 +67,8 @@ func init() {
 		check(errors.Join(os.Remove(filler), s.Model("m").Compact(ctx), s.Close()))
 		readOnly := func(flag uintptr) { check(syscall.Mount("", disk, "", syscall.MS_REMOUNT|flag, "")) }
 		for _, lost := range []string{"", "LOCK", "catalogue/SEAL"} { // No seal is what a killed writer leaves.
-			if readOnly(0); lost != "" {
+			readOnly(0)
+			if lost != "" {
 				check(os.Remove(filepath.Join(dir, lost)))
 			}
 			readOnly(syscall.MS_RDONLY)
@@ -138,7 +140,8 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 	dir, trace := t.TempDir(), filepath.Join(t.TempDir(), "trace")
 	worker := asRole(t, "worker", dir, "0", "30")
 	worker.Path = strace
-	worker.Args = append([]string{strace, "-fy", "-o", trace, "-e", "trace=write,fsync,fdatasync,msync,mmap,openat,unlinkat"}, worker.Args...)
+	worker.Args = append([]string{strace, "-fy", "-o", trace, "-e",
+		"trace=write,fsync,fdatasync,msync,mmap,openat,unlinkat"}, worker.Args...)
 	if err := worker.Run(); err != nil {
 		t.Skip("strace cannot trace here: ", err)
 	}
@@ -157,7 +160,8 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 	for line := range strings.Lines(string(must(os.ReadFile(trace)))) {
 		if m := created.FindStringSubmatch(line); m != nil {
 			generation := filepath.Dir(m[1])
-			unsynced = append(unsynced, m[1], filepath.Join(generation, "MANIFEST"), generation, filepath.Dir(generation))
+			unsynced = append(unsynced, m[1], filepath.Join(generation, "MANIFEST"),
+				generation, filepath.Dir(generation))
 			dirty = true
 		} else if m := synced.FindStringSubmatch(line); m != nil {
 			unsynced = slices.DeleteFunc(unsynced, func(path string) bool { return path == m[1] })

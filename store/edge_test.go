@@ -152,7 +152,8 @@ func TestRestoreRefusesWhatNoStoreCouldHold(t *testing.T) {
 		{"a repeated rank", "0/ranks", "\x09\x00\x00\x00"},
 		{"the next rank", "0/ranks", "\x0b\x00\x00\x00"},
 	} {
-		if _, err := s.Restore(t.Context(), editedBackup(file, edit.member, []byte(edit.end))); !errors.Is(err, ErrCorrupt) {
+		if _, err := s.Restore(t.Context(), editedBackup(file, edit.member, []byte(edit.end))); !errors.Is(err,
+			ErrCorrupt) {
 			t.Errorf("%s: got %v", edit.name, err)
 		}
 	}
@@ -195,7 +196,7 @@ func TestAListOfModelsTooLongToKeepIsRefused(t *testing.T) {
 		return nil
 	})
 	check(s.Close())
-	s = openStore(t, filepath.Dir(string(s.shelf)))
+	s = openStore(t, filepath.Dir(string(s.generations)))
 	if models, again := s.Models(t.Context()); err == nil || again != nil || len(models) != 1 {
 		t.Errorf("got %v, then %d models and %v", err, len(models), again)
 	}

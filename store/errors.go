@@ -39,8 +39,7 @@ var (
 	// ErrZeroVector is returned for a search near a vector of zeros.
 	ErrZeroVector = index.ErrZeroVector
 
-	// ErrCorrupt is returned when stored data or a backup is damaged. The message
-	// says what to do.
+	// ErrCorrupt is returned when stored data or a backup is damaged. The message says what to do.
 	ErrCorrupt = fault.ErrCorrupt
 	// ErrNewerFormat is returned for a store or backup from a later version.
 	ErrNewerFormat = fault.ErrNewerFormat
@@ -48,8 +47,7 @@ var (
 	ErrBusy = fault.ErrBusy
 	// ErrReadOnly is returned for a write to a store whose files cannot be changed.
 	ErrReadOnly = fault.ErrReadOnly
-	// ErrDiskFull is returned for a write that the disk has no room for. The store
-	// is as it was.
+	// ErrDiskFull is returned for a write that the disk has no room for. The store is as it was.
 	ErrDiskFull = fault.ErrDiskFull
 	// ErrClosed is returned for a call after [Store.Close].
 	ErrClosed = fault.ErrClosed
@@ -59,12 +57,11 @@ func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
 }
 
-func noModel(name string) error { return fmt.Errorf("%w: %q", ErrNoModel, name) }
-
 func notFound(word string) error { return fmt.Errorf("%w: %q", ErrNotFound, word) }
 
 func validateName(name string) error {
-	if name == "" || len(name) > MaxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+	if name == "" || len(name) > MaxNameBytes || !utf8.ValidString(name) ||
+		strings.ContainsFunc(name, unicode.IsControl) {
 		return invalid("a model's name is 1 to %d bytes of printable text, not %.120q", MaxNameBytes, name)
 	}
 	return nil

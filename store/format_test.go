@@ -13,12 +13,14 @@ import (
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "add a fixture of the current format; those that exist never change")
+var writeFixture = flag.Bool("write-fixture", false,
+	"add a fixture of the current format; those that exist never change")
 
 // fixtureEntries avoids random numbers, whose sequence a later Go might change.
 func fixtureEntries() (entries []Entry) {
 	for i := range 60 {
-		entries = append(entries, Entry{fmt.Sprint("wört", i*37%60), i + 1, []float32{float32(i%7) - 3, float32(i) / 8, -1}})
+		entries = append(entries,
+			Entry{fmt.Sprint("wört", i*37%60), i + 1, []float32{float32(i%7) - 3, float32(i) / 8, -1}})
 	}
 	return entries
 }
@@ -28,7 +30,8 @@ func makeFixture(ctx context.Context, path string) {
 	s := must(Open(path, Options{}))
 	m := importEntries(ctx, s, "words", fixtureEntries())
 	check(errors.Join(m.Delete(ctx, "wört1"), m.Compact(ctx)))
-	check(errors.Join(m.Delete(ctx, "wört2"), m.Put(ctx, "wört3", []float32{9, 9, 9}), m.Put(ctx, "new", []float32{0, 0, 0})))
+	check(errors.Join(m.Delete(ctx, "wört2"), m.Put(ctx, "wört3", []float32{9, 9, 9}),
+		m.Put(ctx, "new", []float32{0, 0, 0})))
 	must(s.Import(ctx, "plain", sourceOf(fixtureEntries()[:2]...), ImportOptions{NoIndex: true}))
 	must(s.Backup(ctx, path+".backup"))
 	check(s.Close())
@@ -52,7 +55,8 @@ func TestEveryFormatOpens(t *testing.T) {
 		must(restored.Restore(ctx, fixture+".backup"))
 		for _, s := range []*Store{openStore(t, dir), restored} {
 			m := s.Model("words")
-			if models := must(s.Models(ctx)); !slices.Equal(models, []Info{{"plain", 2, 3, false, true}, {"words", 59, 3, true, true}}) {
+			if models := must(s.Models(ctx)); !slices.Equal(models,
+				[]Info{{"plain", 2, 3, false, true}, {"words", 59, 3, true, true}}) {
 				t.Errorf("format %d: models %v", version, models)
 			}
 			snapshot := must(m.Snapshot(ctx))

@@ -24,11 +24,9 @@ type Source interface {
 type ImportOptions struct {
 	// Replace lets the import take the place of a model of the same name.
 	Replace bool
-	// NoIndex skips the graph, which takes most of an import's time. Searches
-	// then scan, until [Model.Reindex].
+	// NoIndex skips the graph, which takes most of an import's time. Searches then scan, until [Model.Reindex].
 	NoIndex bool
-	// Graph, unless nil, is what [index.Graph.Write] wrote for the same rows. It
-	// saves building one.
+	// Graph, unless nil, is what [index.Graph.Write] wrote for the same rows. It saves building one.
 	Graph io.Reader
 	// Progress, unless nil, is told how many rows the graph has linked.
 	Progress func(done, total int)
@@ -48,15 +46,16 @@ func (s *Store) Import(ctx context.Context, name string, src Source, opts Import
 	if err := validateName(name); err != nil {
 		return ImportReport{}, err
 	}
-	// Better to refuse now than after the work; the commit asks again.
-	if err := s.catalog.View(ctx, func(tx *catalog.Tx) error { return checkVacancy(tx, opts.Replace, name) }); err != nil {
+	// Fail before the work is done, if possible. The commit checks again.
+	err := s.catalog.View(ctx, func(tx *catalog.Tx) error { return checkCanAdd(tx, opts.Replace, name) })
+	if err != nil {
 		return ImportReport{}, err
 	}
 	b, report, err := readSource(ctx, src)
 	switch {
 	case err != nil, opts.NoIndex:
 	case opts.Graph != nil:
-		err = b.adopt(index.ReadGraph(opts.Graph, b.rows))
+		err = b.setGraph(index.ReadGraph(opts.Graph, b.rows))
 	default:
 		b, err = b.withGraph(ctx, opts.Progress)
 	}
@@ -82,7 +81,7 @@ func readSource(ctx context.Context, src Source) (*base, ImportReport, error) {
 	)
 	for row := 1; ctx.Err() == nil; row++ {
 		word, vector, err := src.Read()
-		ended := err == io.EOF //nolint:errorlint // A wrapped one says that the source broke off.
+		ended := err == io.EOF //nolint:errorlint // A wrapped one means that the source was cut short.
 		switch {
 		case ended && builder == nil:
 			return nil, report, invalid("there are no vectors to import")
@@ -97,7 +96,8 @@ func readSource(ctx context.Context, src Source) (*base, ImportReport, error) {
 			}
 			builder = newBaseBuilder(len(vector))
 		}
-		switch added, err := builder.add(word, builder.words.Len()+1, vector); {
+		added, err := builder.add(word, builder.words.Len()+1, vector)
+		switch {
 		case err != nil:
 			return nil, report, fmt.Errorf("row %d (%.40q): %w", row, word, err)
 		case !added:
@@ -112,7 +112,7 @@ func readSource(ctx context.Context, src Source) (*base, ImportReport, error) {
 // isAlphabetical allows for collations other than ours. It compares words far apart,
 // and only near the start, because a list by frequency may sort the words that tie.
 func isAlphabetical(words *wordlist.List) bool {
-	const fewestToTell, sample = 10, 5000
+	const minWords, sample = 10, 5000
 	n := min(words.Len(), sample)
 	sortedBy := func(key func(string) string) bool {
 		apart, ascending := max(n/8, 1), 0
@@ -123,5 +123,5 @@ func isAlphabetical(words *wordlist.List) bool {
 		}
 		return 10*ascending >= 9*(n-apart)
 	}
-	return n >= fewestToTell && (sortedBy(strings.ToLower) || sortedBy(strings.Clone))
+	return n >= minWords && (sortedBy(strings.ToLower) || sortedBy(strings.Clone))
 }

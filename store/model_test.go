@@ -38,7 +38,8 @@ func TestAgainstAMap(t *testing.T) {
 				for range rng.IntN(600) {
 					word, vector := fmt.Sprint("w", rng.IntN(vocabulary)), randomVector(rng, dims)
 					b.Put(word, vector)
-					if want.put(word, vector); rng.IntN(3) == 0 {
+					want.put(word, vector)
+					if rng.IntN(3) == 0 {
 						b.Delete(word)
 						delete(want.byWord, word)
 					}
@@ -71,8 +72,11 @@ func TestAgainstAMap(t *testing.T) {
 			kept, keptEntries = s, entries
 		}
 		if len(entries) > 0 {
-			nearest := slices.MaxFunc(entries, func(a, b Entry) int { return cmp.Compare(Cosine(a.Vector, vector), Cosine(b.Vector, vector)) })
-			if got := must(s.Search(ctx, vector, SearchOptions{Engine: HNSW, Effort: 50})); got[0].Word != nearest.Word {
+			nearest := slices.MaxFunc(entries, func(a, b Entry) int {
+				return cmp.Compare(Cosine(a.Vector, vector), Cosine(b.Vector, vector))
+			})
+			if got := must(s.Search(ctx, vector,
+				SearchOptions{Engine: HNSW, Effort: 50})); got[0].Word != nearest.Word {
 				t.Fatalf("step %d: nearest is %v, want %s", step, got[0], nearest.Word)
 			}
 		}
@@ -88,7 +92,8 @@ func TestBatchLargerThanABadgerTransaction(t *testing.T) {
 		}
 		return nil
 	}))
-	if s := must(openStore(t, dir).Model("m").Snapshot(t.Context())); !sameEntries(entriesOf(s), entries) || s.manifest.LogEnd < 10 {
+	if s := must(openStore(t, dir).Model("m").Snapshot(t.Context())); !sameEntries(entriesOf(s), entries) ||
+		s.manifest.LogEnd < 10 {
 		t.Errorf("the batch did not arrive whole in %d records", s.manifest.LogEnd)
 	}
 }
@@ -105,11 +110,13 @@ func TestConcurrentWritersReadersAndCompaction(t *testing.T) {
 			m := stores[writer%2].Model("m")
 			for i := range each {
 				word := fmt.Sprint(writer, "/", i)
-				if check(m.Put(ctx, word, []float32{1, float32(i)})); i%25 == writer {
+				check(m.Put(ctx, word, []float32{1, float32(i)}))
+				if i%25 == writer {
 					check(m.Compact(ctx))
 				}
 				s := must(m.Snapshot(ctx))
-				if _, ok := s.Get(word); !ok || len(must(s.Search(ctx, []float32{1, 1}, SearchOptions{Limit: 999}))) != s.Len() {
+				if _, ok := s.Get(word); !ok ||
+					len(must(s.Search(ctx, []float32{1, 1}, SearchOptions{Limit: 999}))) != s.Len() {
 					t.Errorf("%s is not there, or a search misses words", word)
 				}
 			}

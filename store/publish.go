@@ -8,7 +8,7 @@ import (
 	"github.com/cluedb/cluedb/store/internal/generation"
 )
 
-// A publication writes generations in private, then commits them all at once.
+// A publication writes generations that no reader can see yet, then commits them all at once.
 type publication struct {
 	store    *Store
 	replaced []catalog.Manifest
@@ -19,10 +19,10 @@ type publication struct {
 func (s *Store) publish(ctx context.Context, write func(*publication) error) error {
 	p := &publication{store: s}
 	release := func() {}
-	if s.shelf != "" {
+	if s.generations != "" {
 		err := s.sweep(ctx)
 		if err == nil {
-			release, err = s.shelf.Reserve(ctx)
+			release, err = s.generations.Reserve(ctx)
 		}
 		if err != nil {
 			return err
@@ -40,15 +40,14 @@ func (s *Store) publish(ctx context.Context, write func(*publication) error) err
 // save writes b and returns the name of its generation.
 func (p *publication) save(ctx context.Context, b *base) (string, error) {
 	id := generation.NewID()
-	if p.store.shelf == "" {
+	if p.store.generations == "" {
 		return id, nil
 	}
-	return id, p.store.shelf.Write(ctx, id, func(w *generation.Writer) error { return b.write(w.Create, true) })
+	return id, p.store.generations.Write(ctx, id, func(w *generation.Writer) error { return b.write(w.Create, true) })
 }
 
-// set makes m the model of its name. Unless nil, b is its generation, which
-// then need not be read back. In memory there is no other copy of a model, so the
-// transaction must not fail after this.
+// set makes m the model of its name. Unless nil, b is its generation, which then need not be read back. A store in
+// memory has no other copy of the old model, so the transaction must not fail after this.
 func (p *publication) set(tx *catalog.Tx, m catalog.Manifest, b *base) {
 	if old, ok := tx.Model(m.Name); ok {
 		p.replaced = append(p.replaced, old)
@@ -69,7 +68,7 @@ func newManifest(info Info, id string, b *base) catalog.Manifest {
 	}
 }
 
-func checkVacancy(tx *catalog.Tx, replace bool, names ...string) error {
+func checkCanAdd(tx *catalog.Tx, replace bool, names ...string) error {
 	models := len(tx.Models())
 	for _, name := range names {
 		if _, exists := tx.Model(name); !exists {
@@ -92,7 +91,7 @@ func (s *Store) add(ctx context.Context, info Info, b *base, replace bool) error
 			return err
 		}
 		return s.catalog.Update(ctx, func(tx *catalog.Tx) error {
-			if err := checkVacancy(tx, replace, info.Name); err != nil {
+			if err := checkCanAdd(tx, replace, info.Name); err != nil {
 				return err
 			}
 			p.set(tx, newManifest(info, id, b), b)
@@ -101,13 +100,13 @@ func (s *Store) add(ctx context.Context, info Info, b *base, replace bool) error
 	})
 }
 
-// discard frees the space of models that a commit has replaced. That commit
-// stands whatever happens here, and the next one frees what this one could not.
+// discard frees the space of models that a commit has replaced. It ignores
+// errors: the commit is already durable, and the next one frees whatever is left.
 func (s *Store) discard(ctx context.Context, replaced ...catalog.Manifest) {
 	ctx = context.WithoutCancel(ctx)
-	if s.shelf != "" {
+	if s.generations != "" {
 		for _, m := range replaced {
-			s.shelf.Remove(m.Generation)
+			s.generations.Remove(m.Generation)
 		}
 		_ = s.sweep(ctx)
 	}
@@ -120,7 +119,7 @@ func (s *Store) discard(ctx context.Context, replaced ...catalog.Manifest) {
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	return s.shelf.Sweep(func() (inUse []string, err error) {
+	return s.generations.Sweep(func() (inUse []string, err error) {
 		err = s.catalog.View(ctx, func(tx *catalog.Tx) error {
 			for _, m := range tx.Models() {
 				inUse = append(inUse, m.Generation)

@@ -27,7 +27,8 @@ func recall(t *testing.T, s *Snapshot, opts SearchOptions) float64 {
 			t.Fatalf("got %d rows and %d by the scan, want %d", len(answers[i]), len(truth), want)
 		}
 		for _, match := range truth {
-			if wanted++; slices.Contains(answers[i], match) {
+			wanted++
+			if slices.Contains(answers[i], match) {
 				found++
 			}
 		}
@@ -49,14 +50,15 @@ func TestRecallAfterReplacingHalfAndUnderFilters(t *testing.T) {
 		}))
 	}
 	s := must(m.Snapshot(ctx))
-	if s.Len() != n || s.manifest.Pending == 0 || s.manifest.Pending > foldThreshold(s.manifest) {
+	if s.Len() != n || s.manifest.Pending == 0 || s.manifest.Pending > compactionThreshold(s.manifest) {
 		t.Fatalf("%d words, of which %d are pending", s.Len(), s.manifest.Pending)
 	}
 	for _, share := range []float64{1, 0.5, 0.1, 0.01, 0.001, 0.0001} {
 		filter := s.Filter(func(string, int) bool { return rng.Float64() < share })
 		for _, engine := range []Engine{HNSW, Auto} {
 			got := recall(t, s, SearchOptions{Engine: engine, Filter: filter})
-			if t.Logf("%s, filter passing %v: recall %.3f", engine, share, got); got < 0.95 {
+			t.Logf("%s, filter passing %v: recall %.3f", engine, share, got)
+			if got < 0.95 {
 				t.Fail()
 			}
 		}
@@ -79,7 +81,8 @@ func TestPlanner(t *testing.T) {
 		{SearchOptions{Engine: HNSW, Filter: few}, HNSW},
 	} {
 		c.opts.Plan = new(Plan)
-		if must(s.Search(t.Context(), make8(), c.opts)); c.opts.Plan.Engine != c.want || c.opts.Plan.Visited == 0 {
+		must(s.Search(t.Context(), make8(), c.opts))
+		if c.opts.Plan.Engine != c.want || c.opts.Plan.Visited == 0 {
 			t.Errorf("%+v: got %+v", c.opts, c.opts.Plan)
 		}
 	}
@@ -122,7 +125,8 @@ func TestSearchOptions(t *testing.T) {
 		engines = engines[:1]
 	}
 	for _, engine := range engines {
-		if got := must(must(m.Snapshot(ctx)).Search(ctx, []float32{0, 1}, SearchOptions{Limit: 1, Engine: engine})); got[0].Word != "c" {
+		if got := must(must(m.Snapshot(ctx)).Search(ctx, []float32{0, 1},
+			SearchOptions{Limit: 1, Engine: engine})); got[0].Word != "c" {
 			t.Errorf("%s: got %v", engine, got)
 		}
 	}
@@ -144,7 +148,8 @@ func TestScoreCoversBaseAndDelta(t *testing.T) {
 			count++
 			entry, _ := s.Get(e.Word)
 			for i, query := range queries {
-				if miss := Cosine(query, entry.Vector) - e.Similarities[i]; max(miss, -miss) > e.Slack || e.Rank != entry.Rank {
+				if miss := Cosine(query, entry.Vector) - e.Similarities[i]; max(miss, -miss) > e.Slack ||
+					e.Rank != entry.Rank {
 					t.Errorf("%+v is off by %v", e, miss)
 				}
 			}

@@ -41,8 +41,7 @@ func newSnapshot(m catalog.Manifest, b *base) *Snapshot {
 	}
 }
 
-// Info describes the model. It is not Indexed if its graph turned out to be
-// damaged; [Model.Reindex] mends that.
+// Info describes the model. It is not Indexed if its graph turned out to be damaged; [Model.Reindex] repairs that.
 func (s *Snapshot) Info() Info {
 	info := infoOf(s.manifest)
 	info.Indexed = s.base.graph != nil
@@ -108,7 +107,8 @@ func (s *Snapshot) WithPrefix(prefix string) iter.Seq[Entry] {
 func (s *Snapshot) idLimit() int { return s.deltaStart + len(s.delta.words) }
 
 func (s *Snapshot) find(word string) (id int, ok bool) {
-	if id, ok = s.delta.find(word); ok {
+	id, ok = s.delta.find(word)
+	if ok {
 		id += s.deltaStart
 	} else {
 		id, ok = s.base.words.Find(word)
@@ -163,4 +163,77 @@ func (s *Snapshot) ids() iter.Seq[int] {
 			}
 		}
 	}
+}
+
+// A Filter is a set of the words of one snapshot. Making one takes a pass over the words, and testing it takes constant
+// time, so reuse it across searches. A nil filter passes every word.
+type Filter struct {
+	snapshot *Snapshot
+	ids      index.Bitset
+	size     int
+}
+
+// Filter returns the set of words that keep accepts, which is called in no particular order.
+func (s *Snapshot) Filter(keep func(word string, rank int) bool) *Filter {
+	f := s.FilterOf()
+	for id, rank := range s.base.ranks {
+		if !s.dead.Has(id) && keep(s.base.words.At(id), int(rank)) {
+			f.add(id)
+		}
+	}
+	for id := s.deltaStart; id < s.idLimit(); id++ {
+		if !s.dead.Has(id) && keep(s.word(id), s.rank(id)) {
+			f.add(id)
+		}
+	}
+	return f
+}
+
+// FilterOf returns the set of those of the words that the snapshot has.
+func (s *Snapshot) FilterOf(words ...string) *Filter {
+	f := &Filter{snapshot: s, ids: index.NewBitset(s.idLimit())}
+	for _, word := range words {
+		if id, ok := s.find(word); ok && !f.ids.Has(id) {
+			f.add(id)
+		}
+	}
+	return f
+}
+
+// Len returns the number of words in the set, which must not be nil.
+func (f *Filter) Len() int { return f.size }
+
+func (f *Filter) add(id int) {
+	f.ids.Add(id)
+	f.size++
+}
+
+// split returns the live rows that pass f, in the base and in the delta.
+func (s *Snapshot) split(f *Filter) (inBase, inDelta index.Filter, err error) {
+	switch {
+	case f == nil:
+		inBase.Except, inDelta.Except = s.splitIDs(s.dead)
+	case f.snapshot != s:
+		err = invalid("the filter was made from another snapshot")
+	default:
+		inBase.Only, inDelta.Only = s.splitIDs(f.ids)
+	}
+	return inBase, inDelta, err
+}
+
+// splitIDs returns a set of ids as rows of the base and as rows of the delta.
+func (s *Snapshot) splitIDs(ids index.Bitset) (inBase, inDelta index.Bitset) {
+	return ids, ids[min(len(ids), s.deltaStart/64):]
+}
+
+// deadOr returns the ids that are dead or belong to one of the words.
+func (s *Snapshot) deadOr(words []string) index.Bitset {
+	ids := index.NewBitset(s.idLimit())
+	copy(ids, s.dead)
+	for _, word := range words {
+		if id, ok := s.find(word); ok {
+			ids.Add(id)
+		}
+	}
+	return ids
 }

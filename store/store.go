@@ -1,3 +1,14 @@
+// Package store is an embedded database of word vectors with nearest-neighbour search.
+//
+// A [Store] is a folder of named models. A [Model] maps words to vectors of one width: fill it with [Store.Import], or
+// word by word with [Model.Put]. To read, take a [Snapshot]: it never changes, and its searches take no lock.
+//
+// Everything here is safe for concurrent use, except a [Batch], and several processes may use one store at once. A
+// write that has returned is on disk, whole, and every snapshot taken afterwards sees it. The package prints nothing.
+//
+// Caveats: words are exact keys, so "Apple" and "apple" are two. A model is read into memory when it is first used, at
+// about 1.3 times the size of its vectors. The folder must be on a file system whose locks work, which rules out some
+// network drives.
 package store
 
 import (
@@ -19,8 +30,7 @@ const Memory = ":memory:"
 
 // Options configure [Open]. The zero value suits most programs.
 type Options struct {
-	// Wait is how long a call waits for another process before it fails with
-	// [ErrBusy]. Zero means 30 seconds.
+	// Wait is how long a call waits for another process before it fails with [ErrBusy]. Zero means 30 seconds.
 	Wait time.Duration
 	// Exclusive keeps other processes out from the first write until Close. That
 	// makes writes faster when they come far apart.
@@ -29,15 +39,15 @@ type Options struct {
 
 // A Store is a set of named models.
 type Store struct {
-	catalog *catalog.Catalog
-	shelf   generation.Shelf // empty in memory
+	catalog     *catalog.Catalog
+	generations generation.Dir // empty in memory
 
 	latest sync.Map // model name → cachedSnapshot; added to only inside a transaction
-	// These are locks that a caller can give up waiting for.
-	loading *semaphore.Weighted // so that goroutines do not each load one model
-	folding *semaphore.Weighted
-	// After a failed fold, the number of pending writes at which to try again.
-	retryFoldAt map[string]int
+	// These are mutexes whose wait a context can cancel.
+	loading    *semaphore.Weighted // so that several goroutines do not load the same model
+	compacting *semaphore.Weighted
+	// After a failed compaction, the number of pending writes at which to try again.
+	retryCompactionAt map[string]int
 }
 
 // Info describes a model.
@@ -57,7 +67,8 @@ func infoOf(m catalog.Manifest) Info {
 
 // Open opens the store in dir. It makes one if dir is missing or empty.
 func Open(dir string, opts Options) (*Store, error) {
-	s := &Store{loading: semaphore.NewWeighted(1), folding: semaphore.NewWeighted(1), retryFoldAt: map[string]int{}}
+	s := &Store{loading: semaphore.NewWeighted(1), compacting: semaphore.NewWeighted(1)}
+	s.retryCompactionAt = map[string]int{}
 	if dir == "" || opts.Wait < 0 {
 		return nil, invalid("a store needs a folder and a wait that is not negative")
 	}
@@ -66,8 +77,9 @@ func Open(dir string, opts Options) (*Store, error) {
 	case dir == Memory:
 		s.catalog, err = catalog.InMemory()
 	case err == nil:
-		s.shelf = generation.Shelf(filepath.Join(path, "models"))
-		s.catalog, err = catalog.Open(path, catalog.Options{Wait: cmp.Or(opts.Wait, 30*time.Second), Hold: opts.Exclusive})
+		s.generations = generation.Dir(filepath.Join(path, "models"))
+		wait := cmp.Or(opts.Wait, 30*time.Second)
+		s.catalog, err = catalog.Open(path, catalog.Options{Wait: wait, Hold: opts.Exclusive})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", dir, err)
@@ -96,20 +108,19 @@ func (s *Store) Models(ctx context.Context) (models []Info, err error) {
 // shows as [ErrNoModel] from the first call on it.
 func (s *Store) Model(name string) *Model { return &Model{store: s, name: name} }
 
-// Create adds an empty model for vectors of the given width, or fails with
-// [ErrModelExists].
+// Create adds an empty model for vectors of the given width, or fails with [ErrModelExists].
 func (s *Store) Create(ctx context.Context, name string, dims int) (*Model, error) {
 	if err := cmp.Or(validateName(name), validateDimensions(dims)); err != nil {
 		return nil, err
 	}
 	empty, err := newBaseBuilder(dims).finish(ctx, 1)
+	if err == nil {
+		empty, err = empty.withGraph(ctx, nil)
+	}
+	if err == nil {
+		err = s.add(ctx, Info{Name: name, Indexed: true}, empty, false)
+	}
 	if err != nil {
-		return nil, err
-	}
-	if empty, err = empty.withGraph(ctx, nil); err != nil {
-		return nil, err
-	}
-	if err := s.add(ctx, Info{Name: name, Indexed: true}, empty, false); err != nil {
 		return nil, err
 	}
 	return s.Model(name), nil
@@ -119,7 +130,8 @@ func (s *Store) Create(ctx context.Context, name string, dims int) (*Model, erro
 func (s *Store) Drop(ctx context.Context, name string) error {
 	var dropped catalog.Manifest
 	err := s.catalog.Update(ctx, func(tx *catalog.Tx) (err error) {
-		if dropped, err = manifestOf(tx, name); err == nil {
+		dropped, err = manifestOf(tx, name)
+		if err == nil {
 			tx.Delete(name)
 			s.latest.Delete(name)
 		}
@@ -134,7 +146,7 @@ func (s *Store) Drop(ctx context.Context, name string) error {
 func manifestOf(tx *catalog.Tx, name string) (catalog.Manifest, error) {
 	m, ok := tx.Model(name)
 	if !ok {
-		return m, noModel(name)
+		return m, fmt.Errorf("%w: %q", ErrNoModel, name)
 	}
 	return m, nil
 }

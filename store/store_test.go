@@ -66,7 +66,9 @@ func TestFailuresLeaveTheStoreAsItWas(t *testing.T) {
 		{replace(ctx, sourceOf(entries[0], Entry{Word: "x", Vector: []float32{1}}), nil), ErrDimensions},
 		{replace(ctx, sourceOf(Entry{Word: "x", Vector: []float32{nan}}), nil), ErrNotFinite},
 		{replace(ctx, sourceOf(Entry{Word: "x"}), nil), ErrInvalid},
-		{replace(ctx, sourceFunc(func() (string, []float32, error) { return "", nil, io.ErrClosedPipe }), nil), io.ErrClosedPipe},
+		{replace(ctx, sourceFunc(func() (string, []float32, error) {
+			return "", nil, io.ErrClosedPipe
+		}), nil), io.ErrClosedPipe},
 		{replace(cancelled, sourceOf(entries[:9]...), func(int, int) { cancel() }), context.Canceled},
 		{second(s.Create(ctx, "m", 2)), ErrModelExists},
 		{second(s.Create(ctx, "n", MaxDimensions+1)), ErrInvalid},
@@ -129,7 +131,8 @@ func TestReplacingAndDroppingFreeTheDisk(t *testing.T) {
 	var once int64
 	for i := range sized(10, 3) {
 		s := openStore(t, dir)
-		check(importEntries(t.Context(), s, "m", randomEntries(uint64(i), 500, 100)).Put(t.Context(), "x", make([]float32, 100)))
+		check(importEntries(t.Context(), s, "m", randomEntries(uint64(i), 500, 100)).Put(t.Context(),
+			"x", make([]float32, 100)))
 		check(s.Close())
 		if _, bytes := usage(dir); i == 0 {
 			once = bytes

@@ -18,7 +18,8 @@ import (
 func TestNotConfigured(t *testing.T) {
 	s := serve(t, says(goodAnswer))
 	for _, broken := range []llm.Strategy{
-		{}, {URL: "no scheme"}, {URL: "file:///" + testKey}, {URL: "http://%zz" + testKey}, {URL: s.URL, Attempts: -1}, {URL: s.URL, Timeout: -1},
+		{}, {URL: "no scheme"}, {URL: "file:///" + testKey}, {URL: "http://%zz" + testKey}, {URL: s.URL,
+			Attempts: -1}, {URL: s.URL, Timeout: -1},
 	} {
 		_, clueErr := broken.Clues(t.Context(), solvetest.Starter(t), board(t))
 		_, guessErr := broken.Guess(t.Context(), solvetest.Starter(t), codenames.Turn{})
@@ -32,12 +33,14 @@ func TestNotConfigured(t *testing.T) {
 
 func TestAddressAndHeaders(t *testing.T) {
 	for ending, want := range map[string]string{
-		"": "/v1/chat/completions", "/v1/": "/v1/chat/completions", "/api/chat/completions?version=2": "/api/chat/completions?version=2",
+		"": "/v1/chat/completions", "/v1/": "/v1/chat/completions", "/api/chat/completions?version=2": "/api/c" +
+			"hat/completions?version=2",
 	} {
 		s := serve(t, says(goodAnswer))
 		s.URL, s.Key = s.URL+ending, testKey+"\n"
 		s.clues(t, board(t))
-		if r := s.requests()[0]; r.RequestURI != want || r.Model != "tiny" || r.Header.Get("Authorization") != "Bearer "+testKey {
+		if r := s.requests()[0]; r.RequestURI != want || r.Model != "tiny" ||
+			r.Header.Get("Authorization") != "Bearer "+testKey {
 			t.Errorf("%q: asked %s of model %q with %v", ending, r.RequestURI, r.Model, r.Header)
 		}
 	}
@@ -86,7 +89,8 @@ func TestFailures(t *testing.T) {
 		requests int
 		want     string
 	}{
-		"echoed key":   {responds(401, `{"error":{"message":"bad key `+testKey+`"}}`), 1, "HTTP 401 Unauthorized: bad key [key]"},
+		"echoed key": {responds(401, `{"error":{"message":"bad key `+testKey+`"}}`), 1,
+			"HTTP 401 Unauthorized: bad key [key]"},
 		"key at a cut": {responds(403, `{"error":"`+strings.Repeat("x", 190)+testKey+`"}`), 1, "x[key]"},
 		"escape codes": {responds(404, `{"error":"no\u001b[2J\nmodel"}`), 1, `no\x1b[2J\nmodel`},
 		"bad request":  {responds(400, ""), 2, "HTTP 400"},
@@ -103,7 +107,8 @@ func TestFailures(t *testing.T) {
 			s := serve(t, test.reply)
 			s.URL, s.Attempts = s.URL+"?token="+testKey, 2
 			_, err := s.Clues(t.Context(), solvetest.Starter(t), board(t))
-			if !errors.Is(err, llm.ErrRequest) || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), testKey[:7]) {
+			if !errors.Is(err, llm.ErrRequest) || !strings.Contains(err.Error(), test.want) ||
+				strings.Contains(err.Error(), testKey[:7]) {
 				t.Errorf("got %v, want ErrRequest with %q", err, test.want)
 			}
 			if got := len(s.requests()); got != test.requests {
@@ -117,7 +122,8 @@ func TestTimeoutAndCancellation(t *testing.T) {
 	s := serve(t, stalls)
 	s.Timeout = 50 * time.Millisecond
 	_, err := s.Guess(t.Context(), solvetest.Starter(t), turnFor(t, "livestock", 2))
-	if !errors.Is(err, llm.ErrRequest) || !strings.Contains(err.Error(), "timed out after 50ms") || len(s.requests()) > 1 {
+	if !errors.Is(err, llm.ErrRequest) || !strings.Contains(err.Error(), "timed out after 50ms") ||
+		len(s.requests()) > 1 {
 		t.Errorf("got %v after %d requests", err, len(s.requests()))
 	}
 	for _, reply := range []http.HandlerFunc{stalls, responds(429, "", "Retry-After", "59")} {
@@ -148,7 +154,8 @@ func TestKeyStaysWithItsHost(t *testing.T) {
 func TestKeyIsNeverPrinted(t *testing.T) {
 	s := serve(t, says(goodAnswer)).Strategy
 	encoded, err := json.Marshal(s)
-	printed := fmt.Sprintf("%v %+v %#v %s %d %+v %s", s, &s, s, []llm.Strategy{s}, s, codenames.Player{Strategy: s}, encoded)
+	printed := fmt.Sprintf("%v %+v %#v %s %d %+v %s",
+		s, &s, s, []llm.Strategy{s}, s, codenames.Player{Strategy: s}, encoded)
 	if err != nil || strings.Contains(printed, testKey) || !strings.Contains(printed, "tiny") {
 		t.Errorf("printed %s, error %v", printed, err)
 	}

@@ -15,7 +15,7 @@ type row struct {
 	Result
 	turn                      int
 	heading, numbered, marked bool
-	// problem completes a sentence about a line that is no guess.
+	// problem says why the line is not a guess, as the end of an error message.
 	problem string
 }
 
@@ -122,13 +122,14 @@ func readByPosition(cells []string, hasRanks bool) (r row) {
 		mark, ok := parseMark(fields[n-1])
 		if _, afterNumber := parseNumber(fields[n-2]); !ok && afterNumber {
 			// A bare rank needs a score with decimals before it: "dog,12,31" may be 12.31.
-			if mark.Rank, ok = parseTurn(fields[n-1]); ok && !hasRanks && !strings.ContainsAny(fields[n-2], ".,") {
+			mark.Rank, ok = parseTurn(fields[n-1])
+			if ok && !hasRanks && !strings.ContainsAny(fields[n-2], ".,") {
 				r.problem = "has two whole numbers; write the score with a decimal point, and a rank as in 972/1000"
 				return r
 			}
 		}
-		if r.marked = ok; ok {
-			r.Result, fields = mark, fields[:n-1]
+		if ok {
+			r.Result, r.marked, fields = mark, true, fields[:n-1]
 		}
 	}
 	var scored bool

@@ -26,21 +26,13 @@ type Table struct {
 	Results []Result
 	// Nearest is set if the page's sentence about the nearest words was copied too.
 	Nearest Nearest
-	// Ignored has the numbers of the lines around the table that are no part of it.
+	// Ignored has the numbers of the lines around the table that are not part of it.
 	Ignored []int
 }
 
-// A tableError is of the kind of another error, without repeating its words.
-type tableError struct {
-	kind    error
-	message string
-}
-
-func (e tableError) Error() string { return e.message }
-func (e tableError) Unwrap() error { return e.kind }
-
+// badTable returns an [ErrTable]. "%.0w" wraps that without repeating its text.
 func badTable(format string, args ...any) error {
-	return tableError{ErrTable, fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%.0w%s", ErrTable, fmt.Sprintf(format, args...))
 }
 
 type line struct {
@@ -48,7 +40,9 @@ type line struct {
 	text   string
 }
 
-var published = regexp.MustCompile(`(?is)nearest word has a similarity of\s+(\d+(?:[.,]\d+)?).{1,80}?similarity of\s+(\d+(?:[.,]\d+)?).{1,80}?similarity of\s+(\d+(?:[.,]\d+)?)`)
+// nearestSentence matches the page's sentence with the scores of the 1st, 10th and 1,000th nearest words.
+var nearestSentence = regexp.MustCompile(`(?is)nearest word has a similarity of\s+(\d+(?:[.,]\d+)?)` +
+	strings.Repeat(`.{1,80}?similarity of\s+(\d+(?:[.,]\d+)?)`, 2))
 
 // ParseTable reads guesses as the page copies them, or as a person or a spreadsheet
 // saves them: on each line an optional number, the word, its score, and an optional
@@ -58,7 +52,7 @@ func ParseTable(text string) (table Table, err error) {
 	if err != nil {
 		return Table{}, err
 	}
-	if found := published.FindStringSubmatch(text); found != nil {
+	if found := nearestSentence.FindStringSubmatch(text); found != nil {
 		table.Nearest.First, _ = parseNumber(found[1])
 		table.Nearest.Tenth, _ = parseNumber(found[2])
 		table.Nearest.Thousandth, _ = parseNumber(found[3])
@@ -72,10 +66,11 @@ func ParseTable(text string) (table Table, err error) {
 			rows = regrouped
 		}
 	}
-	if rows, table.Ignored, err = trimToTable(rows); err != nil {
-		return Table{}, err
+	rows, table.Ignored, err = trimToTable(rows)
+	if err == nil {
+		rows, err = distinct(rows)
 	}
-	if rows, err = distinct(rows); err != nil {
+	if err != nil {
 		return Table{}, err
 	}
 	if !slices.ContainsFunc(rows, func(r row) bool { return !r.numbered }) {
@@ -89,14 +84,14 @@ func ParseTable(text string) (table Table, err error) {
 
 var colourCode = regexp.MustCompile(`\x1B\[[\d;]*m`)
 
-var plainText = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00A0", " ", "\u202F", " ", "−", "-", "–", "-",
+var cleanup = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00A0", " ", "\u202F", " ", "−", "-", "–", "-",
 	"\uFEFF", "", "\u200B", "", "\u200E", "", "\u200F", "", "\x1A", "")
 
-// tableLines leaves out empty lines, rules, fences and a spreadsheet's hint.
+// tableLines leaves out empty lines, rules, fences and Excel's "sep=" line.
 func tableLines(text string) (lines []line, err error) {
 	const longestLine, linesPerGuess = 2000, 5
 	number := 0
-	for raw := range strings.Lines(plainText.Replace(width.Fold.String(colourCode.ReplaceAllString(text, "")))) {
+	for raw := range strings.Lines(cleanup.Replace(width.Fold.String(colourCode.ReplaceAllString(text, "")))) {
 		number++
 		switch trimmed := strings.TrimSpace(raw); {
 		case len(lines) > linesPerGuess*MaxResults:
@@ -140,9 +135,10 @@ func trimToTable(rows []row) (guesses []row, ignored []int, err error) {
 			numbered--
 		}
 	}
-	// "Semantle 412" reads as a guess, but not as one of this table's.
+	// "Semantle 412" parses as a guess, so a row must also match the numbering or follow the heading.
 	belongs := func(r row) bool {
-		return r.isGuess() && (r.numbered || r.marked || numbered <= 0 && (headed < 0 || r.number > rows[headed].number))
+		return r.isGuess() &&
+			(r.numbered || r.marked || numbered <= 0 && (headed < 0 || r.number > rows[headed].number))
 	}
 	first, last := slices.IndexFunc(rows, belongs), len(rows)-1
 	for last >= 0 && !belongs(rows[last]) {
@@ -153,9 +149,10 @@ func trimToTable(rows []row) (guesses []row, ignored []int, err error) {
 		case r.heading:
 		case inside && r.isGuess():
 			guesses = append(guesses, r)
-		case strings.HasPrefix(strings.TrimSpace(r.text), "#") || published.MatchString(r.text):
+		case strings.HasPrefix(strings.TrimSpace(r.text), "#") || nearestSentence.MatchString(r.text):
 		case inside || r.problem != "" && (r.numbered || r.marked || first < 0):
-			return nil, nil, badTable("line %d, %.60q, %s", r.number, strings.Join(strings.Fields(r.text), " "), r.problem)
+			return nil, nil, badTable("line %d, %.60q, %s",
+				r.number, strings.Join(strings.Fields(r.text), " "), r.problem)
 		default:
 			ignored = append(ignored, r.number)
 		}
@@ -182,7 +179,8 @@ func distinct(rows []row) (kept []row, err error) {
 		case !seen:
 			places[r.Word], kept = len(kept), append(kept, r)
 		case kept[i].Score != r.Score:
-			return nil, badTable("%.60q has two scores: %v on line %d and %v on line %d", r.Word, kept[i].Score, kept[i].number, r.Score, r.number)
+			return nil, badTable("%.60q has two scores: %v on line %d and %v on line %d",
+				r.Word, kept[i].Score, kept[i].number, r.Score, r.number)
 		case !kept[i].marked:
 			kept[i].Result = r.Result
 		}

@@ -36,8 +36,9 @@ func TestTableHoweverItIsCopied(t *testing.T) {
 		"accounts":       replaced("-7.91", "(7.91)"),
 		"pasted twice":   pageTable + "\t\t\t\n" + pageTable,
 		"among prose":    "Semantle 412\n" + pageTable + "Hint Give up\nTotal 4\n",
-		"other columns":  "score,note,word,rank\n12.31,,dog,cold\n40.28,\"warm, at last\",win,972\n30,,1990,\n-7.91,,New York,cold\n",
-		"typed":          "dog 12.31 cold\nwin: 40.28 RANK 972\n1990 30\nNew York -7.91 cold",
+		"other columns": "score,note,word,rank\n12.31,,dog,cold\n40.28,\"warm, at last\",win,972\n30,,1990,\n" +
+			"-7.91,,New York,cold\n",
+		"typed": "dog 12.31 cold\nwin: 40.28 RANK 972\n1990 30\nNew York -7.91 cold",
 	} {
 		if table, err := ParseTable(text); err != nil || !reflect.DeepEqual(table.Results, pageResults) {
 			t.Errorf("%s: got %+v, %v", name, table.Results, err)
@@ -46,9 +47,11 @@ func TestTableHoweverItIsCopied(t *testing.T) {
 }
 
 func TestTableWithThePagesOtherText(t *testing.T) {
-	table, err := ParseTable("Welcome\nThe nearest word has a similarity of 62.10, the tenth-nearest has a similarity of 48.3 " +
+	table, err := ParseTable("Welcome\nThe nearest word has a similarity of 62.10, the tenth-nearest has a " +
+		"similarity of 48.3 " +
 		"and the one thousandth nearest word has a similarity of 27.9.\n" + pageTable + "5\tprevail\t100.00\tFOUND!\n")
-	if err != nil || table.Nearest != (Nearest{62.1, 48.3, 27.9}) || !reflect.DeepEqual(table.Ignored, []int{1}) || !table.Results[4].Won() {
+	if err != nil || table.Nearest != (Nearest{62.1, 48.3, 27.9}) || !reflect.DeepEqual(table.Ignored, []int{1}) ||
+		!table.Results[4].Won() {
 		t.Errorf("got %+v, %v", table, err)
 	}
 }
@@ -87,7 +90,8 @@ func TestBadTables(t *testing.T) {
 
 // Whatever is read is a valid game, and reads the same with CRLF.
 func FuzzParseTable(f *testing.F) {
-	for _, seed := range []string{pageTable, "dog,1.5\n\"a, b\",2", "1\ndog\n1,5\n(cold)", "word;score\nx;-3,2", "1 2 3 4"} {
+	for _, seed := range []string{pageTable, "dog,1.5\n\"a, b\",2", "1\ndog\n1,5\n(cold)", "word;score\nx;-3,2",
+		"1 2 3 4"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -105,7 +109,8 @@ func FuzzParseTable(f *testing.F) {
 			}
 			seen[r.Word] = true
 		}
-		if crlf, err := ParseTable(strings.ReplaceAll(text, "\n", "\r\n")); len(seen) == 0 || err != nil || !reflect.DeepEqual(crlf.Results, table.Results) {
+		if crlf, err := ParseTable(strings.ReplaceAll(text, "\n", "\r\n")); len(seen) == 0 || err != nil ||
+			!reflect.DeepEqual(crlf.Results, table.Results) {
 			t.Fatalf("read %+v, but with CRLF %+v, %v", table.Results, crlf.Results, err)
 		}
 	})

@@ -1,5 +1,4 @@
-// Package atomicfile replaces files so that a reader, or a crash, finds the
-// old content or the new and never a mixture.
+// Package atomicfile replaces files so that a reader, or a crash, finds the old content or the new and never a mixture.
 package atomicfile
 
 import (
@@ -20,9 +19,8 @@ const (
 	maxSymlinks = 40
 )
 
-// Write gives path the content that write produces, durably. If write fails,
-// the file is as before. An existing file keeps its permissions, and a symbolic
-// link keeps pointing at it. A device or a pipe cannot be replaced, so it is
+// Write gives path the content that write produces, durably. If write fails, the file is as before. An existing file
+// keeps its permissions, and a symbolic link keeps pointing at it. A device or a pipe cannot be replaced, so it is
 // written to directly.
 func Write(path string, write func(io.Writer) error) error {
 	if IsStream(path) {

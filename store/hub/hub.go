@@ -1,21 +1,24 @@
 // Package hub downloads vector files: from a catalogue of well-known models,
 // from any http or https address, and from Hugging Face.
 //
-// [Fetch] resumes where an earlier process stopped, retries what may pass, and
-// verifies a checksum where one is known. Any number of goroutines and processes may
-// share a download folder. Nothing here reads the vectors: give [Download.Path]
-// to package vecfile.
+// [Fetch] resumes where an earlier process stopped, retries temporary failures, and verifies a checksum where one is
+// known. Any number of goroutines and processes may share a download folder. Nothing here reads the vectors: give
+// [Download.Path] to package vecfile.
 package hub
 
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // The classes of error, for errors.Is.
@@ -27,8 +30,7 @@ var (
 	ErrNotFound = errors.New("not found")
 	// ErrDenied means that the server wants credentials, or rejects those given.
 	ErrDenied = errors.New("access denied")
-	// ErrChecksum means that the bytes are not the published ones. They have been
-	// deleted.
+	// ErrChecksum means that the bytes are not the published ones. They have been deleted.
 	ErrChecksum = errors.New("checksum mismatch")
 	// ErrTimeout means that the server did not answer, or stopped sending.
 	ErrTimeout = errors.New("timed out")
@@ -49,10 +51,9 @@ type Options struct {
 	// Token is sent to Endpoint and nowhere else: by default $HF_TOKEN.
 	Token string
 
-	// Attempts is how many tries in a row may get no further; 6 by default.
+	// Attempts is how many tries in a row may fail without progress; 6 by default.
 	Attempts int
-	// RetryWait is about the first pause between tries, which then doubles; half a
-	// second by default.
+	// RetryWait is about the first pause between tries, which then doubles; half a second by default.
 	RetryWait time.Duration
 	// ConnectTimeout bounds the wait for an answer; 30 seconds by default.
 	ConnectTimeout time.Duration
@@ -71,18 +72,7 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-func (o Options) validate() error {
-	switch {
-	case o.Dir == "":
-		return errors.New("no download folder is set")
-	case o.Attempts < 0, o.RetryWait < 0, o.ConnectTimeout < 0, o.StallTimeout < 0:
-		return errors.New("download attempts and time-outs cannot be negative")
-	}
-	return nil
-}
-
-// A Download is a fetched model. No process removes its files until Remove or
-// Close is called.
+// A Download is a fetched model. No process removes its files until Remove or Close is called.
 type Download struct {
 	// Path is the vector file. Any word list or tokenizer is beside it.
 	Path string
@@ -100,13 +90,15 @@ func (d Download) Remove() error { return d.folder.remove() }
 // Close keeps the files for a later Fetch. After Remove it does nothing.
 func (d Download) Close() error { return d.folder.release() }
 
-// Fetch downloads source, which is a name in the Catalogue, an http or https
-// address, or "hf:owner/repo[@revision][/file]". If it fails, what has arrived is
-// kept for the next call.
+// Fetch downloads source, which is a name in the Catalogue, an http or https address, or
+// "hf:owner/repo[@revision][/file]". If it fails, what has arrived is kept for the next call.
 func Fetch(ctx context.Context, source string, opts Options) (Download, error) {
 	opts = opts.withDefaults()
-	if err := opts.validate(); err != nil {
-		return Download{}, err
+	switch {
+	case opts.Dir == "":
+		return Download{}, errors.New("no download folder is set")
+	case opts.Attempts < 0, opts.RetryWait < 0, opts.ConnectTimeout < 0, opts.StallTimeout < 0:
+		return Download{}, errors.New("download attempts and time-outs cannot be negative")
 	}
 	origin, err := parseSource(source, opts)
 	if err != nil {
@@ -132,4 +124,86 @@ func (o origin) download(ctx context.Context, opts Options) (Download, error) {
 		return Download{}, errors.Join(err, folder.release())
 	}
 	return Download{Path: path, Name: o.name, Language: o.language, folder: folder}, nil
+}
+
+const (
+	lockPollInterval = 25 * time.Millisecond
+	writeLockName    = ".lock"
+)
+
+// A folder holds the files of one source. Every process that uses it shares a lock beside it, and one at a time holds a
+// lock inside it to download. The system frees both if a process is killed.
+type folder struct {
+	path  string
+	users *flock.Flock
+}
+
+func claimFolder(ctx context.Context, dir, identity string) (*folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	digest := sha256.Sum256([]byte(identity))
+	path := filepath.Join(dir, fmt.Sprintf("%x", digest[:12]))
+	f := &folder{path, flock.New(path + ".lock")}
+	for {
+		if _, err := f.users.TryRLockContext(ctx, lockPollInterval); err != nil {
+			return nil, err
+		}
+		if f.lockIsCurrent() {
+			break
+		}
+		if err := f.release(); err != nil {
+			return nil, err
+		}
+	}
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return nil, errors.Join(err, f.release())
+	}
+	return f, nil
+}
+
+// lockIsCurrent reports false if another process deleted the lock file just before this one locked it.
+func (f *folder) lockIsCurrent() bool {
+	held, err := f.users.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := os.Stat(f.users.Path())
+	return err == nil && os.SameFile(held, named)
+}
+
+func (f *folder) whileWriting(ctx context.Context, write func() error) error {
+	lock := flock.New(filepath.Join(f.path, writeLockName))
+	if _, err := lock.TryLockContext(ctx, lockPollInterval); err != nil {
+		return err
+	}
+	return errors.Join(write(), lock.Unlock())
+}
+
+func (f *folder) isEmpty() bool {
+	entries, err := os.ReadDir(f.path)
+	return err == nil && (len(entries) == 0 || len(entries) == 1 && entries[0].Name() == writeLockName)
+}
+
+func (f *folder) release() error {
+	if f == nil {
+		return nil
+	}
+	return f.users.Unlock()
+}
+
+// remove deletes the folder if no other process is using it.
+func (f *folder) remove() error {
+	if f == nil {
+		return nil
+	}
+	if err := f.release(); err != nil {
+		return err
+	}
+	alone, err := f.users.TryLock()
+	if err == nil && alone && f.lockIsCurrent() {
+		err = os.RemoveAll(f.path)
+		_ = os.Remove(f.users.Path()) // Windows keeps an open file; it is empty.
+	}
+	return errors.Join(err, f.release())
 }

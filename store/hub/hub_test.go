@@ -105,7 +105,8 @@ func mustFetch(t *testing.T, source string, opts Options, want string) Download 
 
 func wantError(t *testing.T, err, class error, message string) {
 	t.Helper()
-	if err == nil || class != nil && !errors.Is(err, class) || !strings.Contains(err.Error(), message) || strings.Contains(err.Error(), "secret") {
+	if err == nil || class != nil && !errors.Is(err, class) || !strings.Contains(err.Error(), message) ||
+		strings.Contains(err.Error(), "secret") {
 		t.Errorf("got the error %v; want %v: %s", err, class, message)
 	}
 }
@@ -209,7 +210,8 @@ func TestChecksums(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			opts := testOptions(t).withDefaults()
 			source, _ := entryOrigin(Entry{
-				Address: serve(t, test.handlers...).URL, Bytes: int64(len(content)), Checksum: fmt.Sprintf("md5:%x", md5.Sum([]byte(content))),
+				Address: serve(t, test.handlers...).URL, Bytes: int64(len(content)), Checksum: fmt.Sprintf("md5:%x",
+					md5.Sum([]byte(content))),
 			})
 			for range 2 {
 				d, err := source.download(t.Context(), opts)
@@ -237,7 +239,8 @@ func TestFailures(t *testing.T) {
 		{status(400), nil, "400 Bad Request", 1},
 		{status(502), nil, "gave up after 3 tries", 3},
 		{status(429, "Retry-After", "3600"), nil, "try again in 1h0m0s", 1},
-		{status(503, "Retry-After", time.Now().Add(48*time.Hour).UTC().Format(http.TimeFormat)), nil, "try again in 4", 1},
+		{status(503, "Retry-After", time.Now().Add(48*time.Hour).UTC().Format(http.TimeFormat)), nil, "try again in 4",
+			1},
 		{status(302, "Location", "/again?secret"), nil, "after 10 others", 11},
 		{status(200, "Content-Length", "1000000000000"), nil, "larger than", 1},
 	} {
@@ -287,9 +290,13 @@ func TestSilenceAndCancelling(t *testing.T) {
 func TestSources(t *testing.T) {
 	opts := Options{Endpoint: "https://hub.example"}
 	for source, name := range map[string]string{
-		"GloVe-Wiki-Gigaword-50": "glove-wiki-gigaword-50", "fasttext-cc-de-300": "fasttext-cc-de-300", "https://a.example/": "download",
-		"hf:owner/My_Model": "my-model", "hf://owner/repo@v1/dir/model.bin": "repo", "hf:owner/repo/pets.vec.gz": "pets",
-		"glove": "", "fasttext-cc-LANG-300": "", "ftp://a.example/x": "", "https://": "", "hf:gpt2": "", "hf:a/b/../c": "",
+		"GloVe-Wiki-Gigaword-50": "glove-wiki-gigaword-50", "fasttext-cc-de-300": "fasttext-cc-de-300",
+		"https://a.example/": "download",
+		"hf:owner/My_Model":  "my-model", "hf://owner/repo@v1/dir/model.bin": "repo",
+		"hf:owner/repo/pets.vec.gz": "pets",
+		"glove":                     "",
+		"fasttext-cc-LANG-300":      "", "ftp://a.example/x": "", "https://": "", "hf:gpt2": "",
+		"hf:a/b/../c": "",
 	} {
 		if got, err := parseSource(source, opts); got.name != name || errors.Is(err, ErrSource) != (name == "") {
 			t.Errorf("%s is called %q, %v; want %q", source, got.name, err, name)

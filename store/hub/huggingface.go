@@ -31,7 +31,8 @@ type repository struct {
 func parseRepository(source string, opts Options) (origin, error) {
 	match := repositorySource.FindStringSubmatch(source)
 	if match == nil || slices.Contains(strings.Split(match[3], "/"), "..") {
-		return origin{}, fmt.Errorf("%w: %q should have the form hf:owner/repo or hf:owner/repo/file", ErrSource, "hf:"+source)
+		return origin{}, fmt.Errorf("%w: %q should have the form hf:owner/repo or hf:owner/repo/file",
+			ErrSource, "hf:"+source)
 	}
 	endpoint, err := parseAddress(opts.Endpoint)
 	if err != nil {
@@ -86,19 +87,21 @@ func (r repository) fetchDefault(ctx context.Context, f *fetcher) (string, error
 	return r.fetchWithWords(ctx, f, files[0])
 }
 
-// fetchWithWords fetches a file after any other that has its words, which is
-// small and may be missing.
+// fetchWithWords fetches a file and its word list or tokenizer. That comes first, as it is small and may be missing.
 func (r repository) fetchWithWords(ctx context.Context, f *fetcher, file string) (string, error) {
 	var companions []string
 	switch dir := path.Dir(file); path.Ext(file) {
 	case ".safetensors":
 		companions = slices.Compact([]string{path.Join(dir, tokenizerFile), tokenizerFile})
 	case ".npy":
-		companions = []string{strings.TrimSuffix(file, ".npy") + ".words.txt", path.Join(dir, "words.txt"), path.Join(dir, "vocab.txt")}
+		companions = []string{
+			strings.TrimSuffix(file, ".npy") + ".words.txt", path.Join(dir, "words.txt"), path.Join(dir, "vocab.txt"),
+		}
 	}
 	var err error
 	for _, companion := range companions {
-		if _, err = r.fetch(ctx, f, companion); !errors.Is(err, ErrNotFound) {
+		_, err = r.fetch(ctx, f, companion)
+		if !errors.Is(err, ErrNotFound) {
 			break
 		}
 	}
@@ -111,11 +114,10 @@ func (r repository) fetchWithWords(ctx context.Context, f *fetcher, file string)
 	return r.fetch(ctx, f, file)
 }
 
-// fetch first asks for the file's checksum, which some mirrors give only in
-// answer to HEAD.
+// fetch first asks for the file's checksum, which some mirrors give only in answer to HEAD.
 func (r repository) fetch(ctx context.Context, f *fetcher, name string) (string, error) {
 	file := r.file(name)
-	// The download itself meets any real fault, and retries or reports it.
+	// Errors are ignored here, since the download meets them again and reports them.
 	_ = f.request(ctx, http.MethodHead, file, http.Header{}, func(answer response) error {
 		file.checksum = hubChecksum(file.address, answer.Response)
 		return nil
@@ -123,9 +125,9 @@ func (r repository) fetch(ctx context.Context, f *fetcher, name string) (string,
 	return f.fetch(ctx, file)
 }
 
-// notVectors matches the files with a vector extension that models keep for
-// other reasons.
-var notVectors = regexp.MustCompile(`(?i)(^|[/.])(vocab|words|merges|requirements|licen[cs]e|readme|pytorch_model|training_args|openvino_model)[^/]*$`)
+// notVectors matches the files with a vector extension that models keep for other reasons.
+var notVectors = regexp.MustCompile(`(?i)(^|[/.])(vocab|words|merges|requirements|licen[cs]e|readme|` +
+	`pytorch_model|training_args|openvino_model)[^/]*$`)
 
 func (r repository) listVectorFiles(ctx context.Context, f *fetcher) ([]string, error) {
 	var model struct {

@@ -40,7 +40,8 @@ func TestAModelComesWithItsTokenizerAndTheTokenStaysOnTheHub(t *testing.T) {
 		"tokenizer.json":    whole(`"1"`, "{}"),
 	})
 	d := mustFetch(t, "hf:o/r", testOptions(t), content)
-	if got, _ := os.ReadFile(filepath.Join(filepath.Dir(d.Path), "tokenizer.json")); string(got) != "{}" || d.Name != "r" {
+	if got, _ := os.ReadFile(filepath.Join(filepath.Dir(d.Path), "tokenizer.json")); string(got) != "{}" ||
+		d.Name != "r" {
 		t.Errorf("the model %q has the tokenizer %q", d.Name, got)
 	}
 	hub.wantHeaders(t, "Authorization", slices.Repeat([]string{"Bearer secret"}, 4)...)
@@ -70,7 +71,8 @@ func TestHubFailures(t *testing.T) {
 		{"hf:o/other", nil, ErrNotFound, "no model o/other"},
 		{"hf:o/r", nil, ErrSource, "no vector file"},
 		{"hf:o/r", map[string]http.HandlerFunc{"a.zip": file, "b.zip": file}, ErrSource, "choose one"},
-		{"hf:o/r", map[string]http.HandlerFunc{"model.safetensors": file}, ErrNotFound, "needs its words from tokenizer.json"},
+		{"hf:o/r", map[string]http.HandlerFunc{"model.safetensors": file}, ErrNotFound,
+			"needs its words from tokenizer.json"},
 		{"hf:o/r", map[string]http.HandlerFunc{"tokenizer.json": status(401)}, ErrDenied, "set HF_TOKEN"},
 		{"hf:o/r/v", map[string]http.HandlerFunc{"v": whole(sha256ETag("other"), content)}, ErrChecksum, "sha256"},
 	} {

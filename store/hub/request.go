@@ -31,14 +31,16 @@ type fetcher struct {
 	folder string
 }
 
-// A response has a body whose errors are all transient.
+// A response has a body whose read errors are marked for retrying.
 type response struct {
 	*http.Response
 	body io.Reader
 }
 
-// request makes one request and passes any answer but a failure to handle.
-func (f *fetcher) request(ctx context.Context, method string, file remoteFile, header http.Header, handle func(response) error) error {
+// request makes one request and, unless its status is a failure, passes the response to handle.
+func (f *fetcher) request(
+	ctx context.Context, method string, file remoteFile, header http.Header, handle func(response) error,
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	request, err := http.NewRequestWithContext(ctx, method, file.address.String(), nil)
@@ -54,7 +56,10 @@ func (f *fetcher) request(ctx context.Context, method string, file remoteFile, h
 
 	client := *f.Client
 	client.CheckRedirect = f.checkRedirect
-	connecting := time.AfterFunc(f.ConnectTimeout, func() { cancel(fmt.Errorf("%w: no answer in %v", ErrTimeout, f.ConnectTimeout)) })
+	timer := func(limit time.Duration, cause string) *time.Timer {
+		return time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w: %s %v", ErrTimeout, cause, limit)) })
+	}
+	connecting := timer(f.ConnectTimeout, "no answer in")
 	answer, err := client.Do(request)
 	connecting.Stop()
 	if err != nil {
@@ -64,7 +69,7 @@ func (f *fetcher) request(ctx context.Context, method string, file remoteFile, h
 	if err := checkStatus(answer, file); err != nil {
 		return err
 	}
-	stalled := time.AfterFunc(f.StallTimeout, func() { cancel(fmt.Errorf("%w: no data for %v", ErrTimeout, f.StallTimeout)) })
+	stalled := timer(f.StallTimeout, "no data for")
 	defer stalled.Stop()
 	return handle(response{answer, &watchedBody{ctx, answer.Body, stalled, f.StallTimeout}})
 }
@@ -110,7 +115,7 @@ func checkStatus(answer *http.Response, file remoteFile) error {
 	return errors.New(status)
 }
 
-// explainNetwork marks a failure as transient, unless waiting cannot mend it.
+// explainNetwork marks a failure as temporary, unless a retry cannot help.
 func explainNetwork(ctx context.Context, err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err // Its text has the whole address, with any secret.

@@ -1,5 +1,4 @@
-// Package starter holds the built-in English model. Importing it adds about 17 MB
-// to a program.
+// Package starter holds the built-in English model. Importing it adds about 17 MB to a program.
 //
 // Its functions are safe for concurrent use.
 package starter

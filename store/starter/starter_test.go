@@ -71,8 +71,10 @@ func TestGraphFitsTheVectors(t *testing.T) {
 		entry, _ := snapshot.Get(word)
 		var plan store.Plan
 		walked := must(snapshot.Search(t.Context(), entry.Vector, store.SearchOptions{Engine: store.HNSW, Plan: &plan}))
-		for _, match := range must(snapshot.Search(t.Context(), entry.Vector, store.SearchOptions{Engine: store.Scan})) {
-			if wanted++; slices.Contains(walked, match) && plan.Visited < snapshot.Len() {
+		for _, match := range must(snapshot.Search(t.Context(), entry.Vector,
+			store.SearchOptions{Engine: store.Scan})) {
+			wanted++
+			if slices.Contains(walked, match) && plan.Visited < snapshot.Len() {
 				found++
 			}
 		}

@@ -8,25 +8,25 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
 )
 
 func TestWord2VecBinary(t *testing.T) {
 	cat, dog := packed("cat ", pets[0].vector), packed("dog ", pets[1].vector)
-	for _, content := range []string{petsBinary, "2 3\n" + cat + "\n" + dog, "2 3\n" + cat + dog, "2 3\n" + cat + dog + "\n"} {
+	for _, content := range []string{petsBinary, "2 3\n" + cat + "\n" + dog, "2 3\n" + cat + dog, "2 3\n" + cat + dog +
+		"\n"} {
 		read(t, content, Options{}).want(t, pets, "")
 	}
 	read(t, "1000000000000 3\n"+cat+dog, Options{}).want(t, pets, "promises 1000000000000 rows, but the file has 2")
 
 	phrase := packed("ice cream ", []float32{0.1, 0.2, 0.3})
 	for content, message := range map[string]string{
-		petsBinary[:len(petsBinary)-3]:                           `offset 21 (row 2): the file ends in the middle of the record for "dog"`,
+		petsBinary[:len(petsBinary)-3]: `offset 21 (row 2): the file ends in the ` +
+			`middle of the record for "dog"`,
 		packed("1 2\ncat ", []float32{1, float32(math.Inf(-1))}): "offset 4 (row 1): number 2",
-		"2 3\n" + phrase + dog:                                   "has a space in it",
-		petsBinary + phrase + "\n" + dog:                         "has a space in it",
-		"2 2\n" + cat + dog:                                      "the header is wrong",
-		"2 3\r\n" + cat + dog:                                    "text mode",
+		"2 3\n" + phrase + dog:           "has a space in it",
+		petsBinary + phrase + "\n" + dog: "has a space in it",
+		"2 2\n" + cat + dog:              "the header is wrong",
+		"2 3\r\n" + cat + dog:            "text mode",
 	} {
 		read(t, content, Options{}).wantError(t, ErrMalformed, message)
 	}
@@ -36,7 +36,8 @@ func TestWord2VecBinary(t *testing.T) {
 // matrix is i.
 func fastTextFile(buckets int32, quantized bool, words ...string) string {
 	n := int32(len(words))
-	file := packed(tensor.FastTextMagic, []int32{12, 1, 5, 5, 1, 5, 1, 2, 2, buckets, 3, 3, 100}, 1e-4, []int32{n, n, 0}, []int64{99, -1})
+	file := packed("\xba\x16\x4f\x2f", []int32{12, 1, 5, 5, 1, 5, 1, 2, 2, buckets, 3, 3, 100},
+		1e-4, []int32{n, n, 0}, []int64{99, -1})
 	for _, word := range words {
 		file += packed(word, "\x00", int64(1), "\x00")
 	}
@@ -97,7 +98,8 @@ func TestNumPyLayouts(t *testing.T) {
 		{npyFile("<f4", "6,", false, petsNumbers), ErrFormat, "two axes"},
 		{npyFile("|O", "2, 3", false, ""), ErrFormat, "pickled"},
 	} {
-		files{"v.npy": test.array, "vocab.txt": "cat\ndog\n"}.open(t, "v.npy", Options{}).wantError(t, test.class, test.message)
+		files{"v.npy": test.array,
+			"vocab.txt": "cat\ndog\n"}.open(t, "v.npy", Options{}).wantError(t, test.class, test.message)
 	}
 }
 
@@ -122,8 +124,10 @@ func TestWordLists(t *testing.T) {
 	read(t, petsNpy, Options{Member: list}).want(t, pets, "")
 	read(t, petsNpy, Options{}).wantError(t, ErrMember, "name its word list")
 	files{"v.npy": petsNpy}.open(t, "v.npy", Options{}).wantError(t, ErrMember, `"v.words.txt"`)
-	files{"v.npy": petsNpy, "v.txt": "a\nb\nc\n"}.open(t, "v.npy", Options{}).wantError(t, ErrMalformed, "3 words, but the array has 2")
-	files{"v.npy": petsNpy, "vocab.json": `{"a":1,"b":2}`}.open(t, "v.npy", Options{}).wantError(t, ErrMalformed, "not numbered")
+	files{"v.npy": petsNpy,
+		"v.txt": "a\nb\nc\n"}.open(t, "v.npy", Options{}).wantError(t, ErrMalformed, "3 words, but the array has 2")
+	files{"v.npy": petsNpy,
+		"vocab.json": `{"a":1,"b":2}`}.open(t, "v.npy", Options{}).wantError(t, ErrMalformed, "not numbered")
 }
 
 var tokenizers = map[string]string{
@@ -137,9 +141,11 @@ var tokenizers = map[string]string{
 
 func TestTokenTablesGiveWholeWords(t *testing.T) {
 	want := rows{{"cat", []float32{1}}, {"é", []float32{-2}}}
-	const other = `"__metadata__":{"format":"pt"},"a.position_embeddings.weight":{"dtype":"F32","shape":[1,1],"data_offsets":[0,4]}`
+	const other = `"__metadata__":{"format":"pt"},"a.position_embeddings.weight":{"dtype":"F32","shape":[1,1],` +
+		`"data_offsets":[0,4]}`
 	table := func(kind, size string, data any) string {
-		return safetensorsFile(`{`+other+`,"a.word_embeddings.weight":{"dtype":"`+kind+`","shape":[4,1],"data_offsets":[0,`+size+`]}}`, data)
+		return safetensorsFile(`{`+other+`,"a.word_embeddings.weight":{"dtype":"`+kind+`","shape":[4,1],`+
+			`"data_offsets":[0,`+size+`]}}`, data)
 	}
 	for name, tokenizer := range tokenizers {
 		t.Run(name, func(t *testing.T) {
@@ -148,10 +154,12 @@ func TestTokenTablesGiveWholeWords(t *testing.T) {
 				table("F16", "8", []uint16{0, 0x3c00, 0, 0xc000}),
 				table("BF16", "8", []uint16{0, 0x3f80, 0, 0xc000}),
 				safetensorsFile(`{"embeddings":{"dtype":"I8","shape":[2,1],"data_offsets":[0,2]},`+
-					`"mapping":{"dtype":"I32","shape":[4],"data_offsets":[2,18]},"weights":{"dtype":"F32","shape":[4],"data_offsets":[18,34]}}`,
+					`"mapping":{"dtype":"I32","shape":[4],"data_offsets":[2,18]},"weights":{"dtype":"F32",`+
+					`"shape":[4],"data_offsets":[18,34]}}`,
 					[]int8{-4, 2}, []int32{0, 1, 0, 0}, []float32{1, 0.5, 1, 0.5}),
 			} {
-				files{"model.safetensors": tensors, "tokenizer.json": tokenizer, "config.json": "{}"}.open(t, ".", Options{}).want(t, want, "")
+				files{"model.safetensors": tensors, "tokenizer.json": tokenizer,
+					"config.json": "{}"}.open(t, ".", Options{}).want(t, want, "")
 			}
 		})
 	}
@@ -178,7 +186,8 @@ func TestTokenTableFaults(t *testing.T) {
 }
 
 // petsGraph has one layer, in which dog links to cat. Its counts are zigzag varints.
-var petsGraph = packed("\x02\x20", 0.25, "\x28\x0ccosine\x02\x04", "\x06cat\x06", pets[0].vector, "\x00", "\x06dog\x06", pets[1].vector, "\x02\x06cat")
+var petsGraph = packed("\x02\x20", 0.25, "\x28\x0ccosine\x02\x04", "\x06cat\x06", pets[0].vector,
+	"\x00", "\x06dog\x06", pets[1].vector, "\x02\x06cat")
 
 func TestCoderGraph(t *testing.T) {
 	read(t, petsGraph, Options{}).want(t, pets, "")

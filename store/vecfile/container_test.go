@@ -10,7 +10,8 @@ import (
 )
 
 // petsBzip2 is petsText. Go has no bzip2 compressor.
-var petsBzip2, _ = base64.StdEncoding.DecodeString("QlpoOTFBWSZTWSdNCYQAAA/ZgAAQQAN6gCyAhAAgACEqbUBkGhTAATTWeoli5p4RUchNdI3Au8Jmfi7kinChIE6aEwg=")
+var petsBzip2, _ = base64.StdEncoding.DecodeString("QlpoOTFBWSZTWSdNCYQAAA/ZgAAQQAN6gCyAhAAgACEqbUBkGhTAATTWeoli" +
+	"5p4RUchNdI3Au8Jmfi7kinChIE6aEwg=")
 
 func TestContainersAreUnpacked(t *testing.T) {
 	for name, content := range map[string]string{
@@ -52,7 +53,8 @@ func TestDamagedContainers(t *testing.T) {
 	read(t, string(petsBzip2[:30]), Options{}).wantError(t, ErrMalformed, "bzip2")
 	read(t, files{"v": petsText}.zipped()[:50], Options{}).wantError(t, ErrMalformed, "zip archive is damaged")
 	// The checksum comes after the last byte that the array needs.
-	files{"v.npy.gz": npy[:len(npy)-8] + "12345678", "v.txt": "cat\ndog\n"}.open(t, "v.npy.gz", Options{}).wantError(t, ErrMalformed, "damaged")
+	files{"v.npy.gz": npy[:len(npy)-8] + "12345678",
+		"v.txt": "cat\ndog\n"}.open(t, "v.npy.gz", Options{}).wantError(t, ErrMalformed, "damaged")
 }
 
 func TestForeignFilesAreRefusedByName(t *testing.T) {
@@ -102,5 +104,6 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		nested = gzipped(nested)
 	}
 	read(t, nested, Options{}).wantError(t, ErrLimit, "layers deep")
-	read(t, files{"v.npy": petsNpy, "v.txt": strings.Repeat("a\n", 1<<20)}.zipped(), Options{Member: "v.npy"}).wantError(t, ErrLimit, "word list")
+	read(t, files{"v.npy": petsNpy, "v.txt": strings.Repeat("a\n", 1<<20)}.zipped(),
+		Options{Member: "v.npy"}).wantError(t, ErrLimit, "word list")
 }

@@ -19,10 +19,10 @@ import (
 func checkContract(t *testing.T, file, companion []byte) {
 	got := drain(newReader(t.Context(), Options{Limit: 10_000}, func(j *base.Job) (Format, base.Decoder, error) {
 		return stream.Decode(j, &base.Input{
-			Stream: bytes.NewReader(file),
-			File:   io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))),
-			Name:   "fuzz",
-			Beside: func(string) ([]byte, error) { return companion, nil },
+			Stream:        bytes.NewReader(file),
+			File:          io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))),
+			Name:          "fuzz",
+			ReadCompanion: func(string) ([]byte, error) { return companion, nil },
 		})
 	}))
 	classes := []error{ErrFormat, ErrMalformed, ErrLimit, ErrMember, ErrEmpty, fs.ErrNotExist}
@@ -33,7 +33,8 @@ func checkContract(t *testing.T, file, companion []byte) {
 		t.Error("no rows and no error")
 	}
 	for _, r := range got.rows {
-		if err := errors.Join(checkRow(r.word, r.vector), base.CheckDimensions(int64(len(r.vector)))); err != nil || len(r.vector) != got.rows.Dimensions() {
+		if err := errors.Join(checkRow(r.word, r.vector), base.CheckDimensions(int64(len(r.vector)))); err != nil ||
+			len(r.vector) != got.rows.Dimensions() {
 			t.Fatalf("unsound row %v: %v", r, err)
 		}
 	}
@@ -53,7 +54,9 @@ func textSeeds(json bool) (seeds []string) {
 	for _, test := range badTexts {
 		seeds = append(seeds, test.content)
 	}
-	return slices.DeleteFunc(seeds, func(seed string) bool { return len(seed) > 2000 || text.IsJSONStart([]byte(seed)) != json })
+	return slices.DeleteFunc(seeds, func(seed string) bool {
+		return len(seed) > 2000 || text.IsJSONStart([]byte(seed)) != json
+	})
 }
 
 func FuzzText(f *testing.F) { fuzzFile(f, textSeeds(false)...) }
@@ -68,7 +71,8 @@ func FuzzFastText(f *testing.F) { fuzzFile(f, fastTextFile(3, false, "</s>", "ca
 
 func FuzzContainers(f *testing.F) {
 	fuzzFile(f, gzipped(petsGraph), zstdCompressed(petsBinary), string(petsBzip2), petsGraph,
-		files{"README": "pets", "v.gz": gzipped(petsText)}.zipped(), files{"v.npy": petsNpy, "v.txt": "cat\ndog"}.zipped())
+		files{"README": "pets", "v.gz": gzipped(petsText)}.zipped(), files{"v.npy": petsNpy,
+			"v.txt": "cat\ndog"}.zipped())
 }
 
 func FuzzArrays(f *testing.F) {
@@ -96,7 +100,8 @@ func FuzzRoundTrip(f *testing.F) {
 				continue
 			}
 			if got := read(t, file.String(), Options{}); got.err != nil || got.rows.String() != m.String() {
-				t.Errorf("%s: %q read back as %v, %v", format, word, got.rows[min(text.SampleLines, len(got.rows)):], got.err)
+				t.Errorf("%s: %q read back as %v, %v",
+					format, word, got.rows[min(text.SampleLines, len(got.rows)):], got.err)
 			}
 		}
 	})

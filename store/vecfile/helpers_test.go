@@ -68,7 +68,8 @@ func drain(r *Reader, err error) (got result) {
 	}
 	for err == nil {
 		var next row
-		if next.word, next.vector, err = r.Read(); err == nil {
+		next.word, next.vector, err = r.Read()
+		if err == nil {
 			got.rows = append(got.rows, row{next.word, slices.Clone(next.vector)})
 		}
 	}
@@ -124,7 +125,8 @@ func packed(values ...any) string {
 			value = []byte(text)
 		}
 		var err error
-		if b, err = binary.Append(b, binary.LittleEndian, value); err != nil {
+		b, err = binary.Append(b, binary.LittleEndian, value)
+		if err != nil {
 			panic(err)
 		}
 	}

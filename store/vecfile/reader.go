@@ -21,8 +21,7 @@ type Options struct {
 	// Member names the file to read in a zip archive or a directory, the word
 	// list of a NumPy array, or the tensor in a safetensors file.
 	Member string
-	// Language keeps only the keys "/c/LANGUAGE/word" of a ConceptNet file, and
-	// strips them to the word.
+	// Language keeps only the keys "/c/LANGUAGE/word" of a ConceptNet file, and strips them to the word.
 	Language string
 	// Limit is the most rows to return; 0 means all.
 	Limit int
@@ -70,12 +69,12 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 		_ = j.Close() // The first error is the one to report.
 		return nil, err
 	}
-	return &Reader{job: j, format: format, decoder: rows, language: newLanguageFilter(opts.Language), limit: opts.Limit}, nil
+	language := languageFilter{wanted: opts.Language, seen: map[string]bool{}}
+	return &Reader{job: j, format: format, decoder: rows, language: language, limit: opts.Limit}, nil
 }
 
-// Read returns the next row, or io.EOF after the last. Every vector is finite
-// and of the same width, and is valid until the next call. After an error, Read
-// keeps returning it.
+// Read returns the next row, or io.EOF after the last. Every vector is finite and of the same width, and is valid until
+// the next call. After an error, Read keeps returning it.
 func (r *Reader) Read() (word string, vector []float32, err error) {
 	if r.err != nil {
 		return "", nil, r.err
@@ -90,7 +89,8 @@ func (r *Reader) Read() (word string, vector []float32, err error) {
 	}
 	r.returned++
 	if !utf8.ValidString(word) {
-		if r.invalidWords++; r.invalidWords == 1 {
+		r.invalidWords++
+		if r.invalidWords == 1 {
 			r.firstInvalidWord = fmt.Sprintf("%s at %s", base.Excerpt(word), r.decoder.Position())
 		}
 	}
@@ -100,14 +100,12 @@ func (r *Reader) Read() (word string, vector []float32, err error) {
 // Format returns the format that was detected.
 func (r *Reader) Format() Format { return r.format }
 
-// ByFrequency reports whether files of this format conventionally list common
-// words first.
+// ByFrequency reports whether files of this format conventionally list common words first.
 func (r *Reader) ByFrequency() bool {
 	return slices.Contains([]Format{Word2Vec, Word2VecBinary, GloVe, FastText}, r.format)
 }
 
-// Warnings describes what was odd about the file. The list is complete once
-// Read has returned io.EOF.
+// Warnings describes what was odd about the file. The list is complete once Read has returned io.EOF.
 func (r *Reader) Warnings() []string { return slices.Clone(r.job.Warnings) }
 
 // Close releases the Reader's files and goroutines.
@@ -126,7 +124,8 @@ func (r *Reader) nextKept() (string, []float32, error) {
 			return "", nil, err
 		}
 		r.job.Meter.Report()
-		if r.decoded++; r.decoded > base.MaxRows {
+		r.decoded++
+		if r.decoded > base.MaxRows {
 			return "", nil, base.Errorf(ErrLimit, "the file has more than the limit of %d rows", base.MaxRows)
 		}
 		if err := checkRow(key, vector); err != nil {
@@ -139,7 +138,7 @@ func (r *Reader) nextKept() (string, []float32, error) {
 	return "", nil, io.EOF
 }
 
-// finish returns io.EOF if the file ended well.
+// finish returns io.EOF if the file ended without an error.
 func (r *Reader) finish() error {
 	switch {
 	case r.decoded == 0:
@@ -156,7 +155,8 @@ func (r *Reader) finish() error {
 		}
 	}
 	if r.invalidWords > 0 {
-		r.job.Warn("kept the bytes of %s with invalid UTF-8 (cut short, or in a legacy encoding; in a spreadsheet, save as \"CSV UTF-8\"), first %s",
+		r.job.Warn("kept the bytes of %s with invalid UTF-8 (cut short, or in a legacy encoding; "+
+			"in a spreadsheet, save as \"CSV UTF-8\"), first %s",
 			base.Plural(r.invalidWords, "word"), r.firstInvalidWord)
 	}
 	if hint := r.language.hint(r.decoded); hint != "" {
@@ -189,10 +189,6 @@ type languageFilter struct {
 	tagged int
 }
 
-func newLanguageFilter(language string) languageFilter {
-	return languageFilter{wanted: language, seen: map[string]bool{}}
-}
-
 func (f *languageFilter) keep(key string) (word string, ok bool) {
 	rest, tagged := strings.CutPrefix(key, "/c/")
 	if !tagged {
@@ -200,8 +196,8 @@ func (f *languageFilter) keep(key string) (word string, ok bool) {
 	}
 	language, word, _ := strings.Cut(rest, "/")
 	f.tagged++
-	const mostLanguages = 100
-	if len(f.seen) < mostLanguages && !f.seen[language] {
+	const maxLanguages = 100
+	if len(f.seen) < maxLanguages && !f.seen[language] {
 		f.seen[strings.Clone(language)] = true
 	}
 	if f.wanted == "" {
@@ -212,9 +208,11 @@ func (f *languageFilter) keep(key string) (word string, ok bool) {
 
 func (f *languageFilter) noMatchError() error {
 	if f.tagged == 0 {
-		return base.Errorf(ErrEmpty, "LANGUAGE picks keys such as /c/%s/cat, and this file has none; leave LANGUAGE out", f.wanted)
+		return base.Errorf(ErrEmpty,
+			"LANGUAGE picks keys such as /c/%s/cat, and this file has none; leave LANGUAGE out", f.wanted)
 	}
-	return base.Errorf(ErrEmpty, "no key is in the language %q; the file has %q", f.wanted, slices.Sorted(maps.Keys(f.seen)))
+	return base.Errorf(ErrEmpty, "no key is in the language %q; the file has %q",
+		f.wanted, slices.Sorted(maps.Keys(f.seen)))
 }
 
 // hint suggests a language if none was chosen and most rows have one.

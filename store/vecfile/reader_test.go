@@ -10,8 +10,6 @@ import (
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
-
-	"github.com/cluedb/cluedb/store/vecfile/internal/tensor"
 )
 
 func TestLanguage(t *testing.T) {
@@ -48,7 +46,8 @@ func TestProgress(t *testing.T) {
 	opts := Options{Progress: func(d, t int64) { done, total = append(done, d), t }}
 	check := func(got result, wantTotal int64) {
 		t.Helper()
-		if got.err != nil || len(done) < 2 || !slices.IsSorted(done) || done[len(done)-1] != int64(len(text)) || total != wantTotal {
+		if got.err != nil || len(done) < 2 || !slices.IsSorted(done) || done[len(done)-1] != int64(len(text)) ||
+			total != wantTotal {
 			t.Errorf("progress went %v of %d: %v", done, total, got.err)
 		}
 		done = nil
@@ -59,7 +58,8 @@ func TestProgress(t *testing.T) {
 
 func TestSourceFailuresArePassedOn(t *testing.T) {
 	long := manyRows(20_000, 3)
-	for _, start := range []string{"", long, gzipped(long)[:5000], petsBinary + strings.Repeat(petsBinary[4:], 10_000)} {
+	for _, start := range []string{"", long, gzipped(long)[:5000], petsBinary +
+		strings.Repeat(petsBinary[4:], 10_000)} {
 		input := io.MultiReader(strings.NewReader(start), iotest.ErrReader(iotest.ErrTimeout))
 		drain(NewReader(t.Context(), input, Options{})).wantError(t, iotest.ErrTimeout, "")
 	}
@@ -69,7 +69,8 @@ func TestSourceFailuresArePassedOn(t *testing.T) {
 
 func TestCancellingEndsABlockedRead(t *testing.T) {
 	long := manyRows(20_000, 3)
-	for _, sent := range []string{"", long, gzipped(long), petsBinary + strings.Repeat(petsBinary[4:], 10_000), tensor.FastTextMagic + long} {
+	for _, sent := range []string{"", long, gzipped(long), petsBinary + strings.Repeat(petsBinary[4:], 10_000),
+		"\xba\x16\x4f\x2f" + long} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			r, w := io.Pipe()

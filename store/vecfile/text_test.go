@@ -54,15 +54,19 @@ var spellings = []struct {
 	{"index without names", "0\tcat\t0.5\t-1.25\t2\n1\tdog\t-0.75\t0.125\t3.5\n", GloVe, ""},
 	{"word last", "0,1,2,token\n0.5,-1.25,2,cat\n-0.75,0.125,3.5,dog\n", CSV, ""},
 	{"list in a cell", "text,embedding\ncat,\"[0.5, -1.25, 2]\"\ndog,\"[-0.75, 0.125, 3.5]\"\n", CSV, ""},
-	{"other columns", "word,pos,n,d1,d2,d3\ncat,N,9,0.5,-1.25,2\ndog,N,8,-0.75,0.125,3.5\n", CSV, `neither word nor vector: "pos", "n"`},
+	{"other columns", "word,pos,n,d1,d2,d3\ncat,N,9,0.5,-1.25,2\ndog,N,8,-0.75,0.125,3.5\n", CSV,
+		`neither word nor vector: "pos", "n"`},
 	{"quoted decimal commas", "\"cat\",\"0,5\",\"-1,25\",2\n\"dog\",\"-0,75\",\"0,125\",\"3,5\"\n", CSV, ""},
-	{"spreadsheet", "Pets;;;;\n;;;;\n;Wort;a;b;c\n;cat;0,5;-1,25;2;\n;;;;\n;dog;-0,75;0,125;3,5;\n", CSV, "skipped 1 line"},
+	{"spreadsheet", "Pets;;;;\n;;;;\n;Wort;a;b;c\n;cat;0,5;-1,25;2;\n;;;;\n;dog;-0,75;0,125;3,5;\n", CSV,
+		"skipped 1 line"},
 
-	{"JSON Lines", `{"word":"cat","vector":[0.5,-1.25,2]}` + "\n" + `{ "vector" : [ -0.75, 0.125, 35e-1 ], "word": "d\u006fg" }`, JSONLines, ""},
+	{"JSON Lines", `{"word":"cat","vector":[0.5,-1.25,2]}` + "\n" +
+		`{ "vector" : [ -0.75, 0.125, 35e-1 ], "word": "d\u006fg" }`, JSONLines, ""},
 	{"JSON with more fields", `{"id":1,"meta":{"a":["]"]},"text":"cat","ids":[1],"embedding":[0.5,-1.25,2]}` + "\n" +
 		`{"text":"dog","embedding":[-0.75,0.125,3.5],"x":null}`, JSONLines, ""},
 	{"JSON pairs", `["cat",[0.5,-1.25,2]]` + "\n" + `["dog",[-0.75,0.125,3.5]]`, JSONLines, ""},
-	{"JSON keyed by word", "// pets\n" + `{"cat":[0.5,-1.25,2]}` + "\n" + `{"dog":[-0.75,0.125,3.5]}`, JSONLines, "skipped 1 line"},
+	{"JSON keyed by word", "// pets\n" + `{"cat":[0.5,-1.25,2]}` + "\n" + `{"dog":[-0.75,0.125,3.5]}`, JSONLines,
+		"skipped 1 line"},
 }
 
 func TestSpellingsOfOneModel(t *testing.T) {
@@ -101,11 +105,13 @@ func TestDoubtfulRowsWarn(t *testing.T) {
 		want    rows
 		warning string
 	}{
-		{"2 1\nzee\xc3 1\ncaf\xe9 2\n", rows{{"zee\xc3", []float32{1}}, {"caf\xe9", []float32{2}}}, `2 words with invalid UTF-8`},
+		{"2 1\nzee\xc3 1\ncaf\xe9 2\n", rows{{"zee\xc3", []float32{1}}, {"caf\xe9", []float32{2}}},
+			`2 words with invalid UTF-8`},
 		{"1 2\napollo 11 0.5 1.5\n", rows{{"apollo 11", []float32{0.5, 1.5}}}, `"apollo 11" at line 2`},
 		{"cat,0.5\nTotal,0.5\n", rows{{"cat", []float32{0.5}}, {"Total", []float32{0.5}}}, "adds up"},
 		{"word,d2,d1\ncat,1,2\n", rows{{"cat", []float32{1, 2}}}, "out of order"},
-		{"wort,0,1\ncat,0.5,1\n", rows{{"wort", []float32{0, 1}}, {"cat", []float32{0.5, 1}}}, `took "wort" for a word`},
+		{"wort,0,1\ncat,0.5,1\n", rows{{"wort", []float32{0, 1}}, {"cat", []float32{0.5, 1}}},
+			`took "wort" for a word`},
 		{"wort,0,1,2,3\ncat,0.5,1,2,3\n", rows{{"cat", []float32{0.5, 1, 2, 3}}}, "column names"},
 	} {
 		read(t, test.content, Options{}).want(t, test.want, test.warning)
@@ -116,7 +122,8 @@ func TestQuotedWords(t *testing.T) {
 	want := rows{{`"`, []float32{1.5}}, {"a, b", []float32{2}}}
 	read(t, "word,x\n\"\"\"\",1.5\n\"a, b\",2\n", Options{}).want(t, want, "")
 	read(t, "\"\"\"\" 1.5\n\"a, b\" 2\n", Options{}).want(t, want, "")
-	read(t, `{"word":"\"\ud83d\ude00\t\udce9","vector":[1]}`, Options{}).want(t, rows{{"\"😀\t\xe9", []float32{1}}}, "invalid UTF-8")
+	read(t, `{"word":"\"\ud83d\ude00\t\udce9","vector":[1]}`, Options{}).want(t,
+		rows{{"\"😀\t\xe9", []float32{1}}}, "invalid UTF-8")
 }
 
 // badTexts are files that must not be read as anything.
@@ -173,7 +180,9 @@ var badTexts = []struct {
 
 func TestBadTextNamesItsCause(t *testing.T) {
 	for _, test := range badTexts {
-		t.Run(test.message, func(t *testing.T) { read(t, test.content, Options{}).wantError(t, test.class, test.message) })
+		t.Run(test.message, func(t *testing.T) {
+			read(t, test.content, Options{}).wantError(t, test.class, test.message)
+		})
 	}
 }
 
@@ -200,7 +209,8 @@ func TestBlocksKeepOrderAndLineNumbers(t *testing.T) {
 }
 
 func TestWidestRows(t *testing.T) {
-	if got := read(t, manyRows(2, base.MaxDimensions), Options{}); got.err != nil || got.rows.Dimensions() != base.MaxDimensions {
+	if got := read(t, manyRows(2, base.MaxDimensions), Options{}); got.err != nil ||
+		got.rows.Dimensions() != base.MaxDimensions {
 		t.Errorf("got %d rows, %v", len(got.rows), got.err)
 	}
 }

@@ -1,15 +1,12 @@
 // Package vecfile reads and writes files of word vectors.
 //
-// [Open] and [NewReader] recognise a file by its content, unpack it if it is
-// compressed, and return a [Reader] that yields one word and vector at a time.
-// They read word2vec text and binary, GloVe text, CSV and TSV, JSON Lines,
-// fastText models, NumPy arrays with a word list, safetensors token tables and
-// coder/hnsw graphs. [WriteFile] writes a [Model] so that it reads back bit for
-// bit.
+// [Open] and [NewReader] recognise a file by its content, unpack it if it is compressed, and return a [Reader] that
+// yields one word and vector at a time. They read word2vec text and binary, GloVe text, CSV and TSV, JSON Lines,
+// fastText models, NumPy arrays with a word list, safetensors token tables and coder/hnsw graphs. [WriteFile] writes a
+// [Model] so that it reads back bit for bit.
 //
-// Input is not trusted. Nothing is allocated on a header's word alone, and a
-// file that could be read in two ways gives an error or a warning. Duplicate
-// words and zero vectors are passed on as they are.
+// Input is not trusted. No size in a header is allocated until the data is seen, and a file that could be read in two
+// ways gives an error or a warning. Duplicate words and zero vectors are passed on as they are.
 //
 // The functions are safe for concurrent use. A Reader is for one goroutine.
 package vecfile
@@ -24,8 +21,7 @@ import (
 // The classes of error, for errors.Is. Failures of the underlying file or
 // reader, and of the context, are passed on as they are.
 var (
-	// ErrFormat means that the input is not a kind of file that this package
-	// reads, or that a format's name is unknown.
+	// ErrFormat means that the input is not a kind of file that this package reads, or that a format's name is unknown.
 	ErrFormat = base.ErrFormat
 	// ErrMalformed means that the input is damaged, cut short or ambiguous.
 	ErrMalformed = base.ErrMalformed
@@ -92,8 +88,7 @@ func ParseFormat(name string) (Format, error) {
 	return "", unwritableFormatError(name)
 }
 
-// FormatForPath returns the writable format that path's extension suggests,
-// looking past a final ".gz" or ".zst".
+// FormatForPath returns the writable format that path's extension suggests, looking past a final ".gz" or ".zst".
 func FormatForPath(path string) (Format, bool) {
 	format, ok := formatsByExtension[strings.ToLower(filepath.Ext(base.TrimCompression(path)))]
 	return format, ok

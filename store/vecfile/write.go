@@ -2,6 +2,7 @@ package vecfile
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/binary"
 	"fmt"
@@ -9,7 +10,9 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -33,9 +36,8 @@ type graphModel interface {
 	WriteCoderGraph(ctx context.Context, w io.Writer) error
 }
 
-// WriteFile writes m to path, compressed if that ends in ".gz" or ".zst", and
-// returns the paths that it wrote: NumPy adds a word list. If it fails, existing
-// files are as they were. The Coder format needs m to have the method
+// WriteFile writes m to path, compressed if that ends in ".gz" or ".zst", and returns the paths that it wrote: NumPy
+// adds a word list. If it fails, existing files are as they were. The Coder format needs m to have the method
 //
 //	WriteCoderGraph(ctx context.Context, w io.Writer) error
 func WriteFile(ctx context.Context, path string, format Format, m Model) (written []string, err error) {
@@ -72,7 +74,8 @@ func compressing(path string, write func(io.Writer) error) func(io.Writer) error
 		case ".gz":
 			compressor = gzip.NewWriter(w)
 		case ".zst":
-			if compressor, err = zstd.NewWriter(w); err != nil {
+			compressor, err = zstd.NewWriter(w)
+			if err != nil {
 				return err
 			}
 		default:
@@ -104,7 +107,8 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 			return err
 		}
 		rows++
-		if buffer = e.appendRow(buffer, word, vector); len(buffer) >= base.ReadSize {
+		buffer = e.appendRow(buffer, word, vector)
+		if len(buffer) >= base.ReadSize {
 			if _, err := w.Write(buffer); err != nil {
 				return err
 			}
@@ -112,7 +116,8 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 		}
 	}
 	if rows != m.Len() {
-		return base.Errorf(ErrUnwritable, "the model has a length of %d but yields %s", m.Len(), base.Plural(rows, "row"))
+		return base.Errorf(ErrUnwritable, "the model has a length of %d but yields %s",
+			m.Len(), base.Plural(rows, "row"))
 	}
 	_, err := w.Write(buffer)
 	return err
@@ -120,7 +125,8 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 
 func checkWritable(format Format, word string, vector []float32, dimensions int) error {
 	if len(vector) != dimensions {
-		return base.Errorf(ErrUnwritable, "%s has %s in a model of %d dimensions", base.Excerpt(word), base.Plural(len(vector), "number"), dimensions)
+		return base.Errorf(ErrUnwritable, "%s has %s in a model of %d dimensions",
+			base.Excerpt(word), base.Plural(len(vector), "number"), dimensions)
 	}
 	if err := checkRow(word, vector); err != nil {
 		return base.Errorf(ErrUnwritable, "%v", err)
@@ -136,7 +142,8 @@ func unwritableWordError(format Format, word string) error {
 	if format != CSV && encoders[CSV].holds(word) {
 		others = string(CSV) + " or " + others
 	}
-	return base.Errorf(ErrUnwritable, "the %s format cannot hold the word %s; use %s, which can", format, base.Excerpt(word), others)
+	return base.Errorf(ErrUnwritable, "the %s format cannot hold the word %s; use %s, which can",
+		format, base.Excerpt(word), others)
 }
 
 // checkStartReadsBack reads m's first rows back, since a file is recognised by
@@ -179,7 +186,8 @@ func (m firstRows) All() iter.Seq2[string, []float32] {
 	return func(yield func(string, []float32) bool) {
 		left := m.rows
 		for word, vector := range m.Model.All() {
-			if left--; left < 0 || !yield(word, vector) {
+			left--
+			if left < 0 || !yield(word, vector) {
 				return
 			}
 		}
@@ -188,7 +196,8 @@ func (m firstRows) All() iter.Seq2[string, []float32] {
 
 func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
 	if atomicfile.IsStream(path) {
-		return nil, base.Errorf(ErrUnwritable, "the npy format is two files, an array and a word list, so it cannot go to a pipe or device")
+		return nil, base.Errorf(ErrUnwritable,
+			"the npy format is two files, an array and a word list, so it cannot go to a pipe or device")
 	}
 	list, err := encodeWordList(m)
 	if err != nil {
@@ -246,4 +255,99 @@ func appendNpyHeader(b []byte, rows, dimensions int) []byte {
 	unpadded := len(tensor.NpyMagic) + len(version) + 2 + len(text) + 1
 	text += strings.Repeat(" ", (alignment-unpadded%alignment)%alignment) + "\n"
 	return append(binary.LittleEndian.AppendUint16(append(b, tensor.NpyMagic+version...), uint16(len(text))), text...)
+}
+
+// An encoder writes the rows of one format.
+type encoder struct {
+	appendHeader func(b []byte, rows, dimensions int) []byte // may be nil
+	appendRow    func(b []byte, word string, vector []float32) []byte
+	holds        func(word string) bool // nil if it holds any word
+}
+
+var encoders = map[Format]encoder{
+	Word2Vec:       {appendCountHeader, appendTextRow, holdsInText},
+	GloVe:          {nil, appendTextRow, holdsInText},
+	Word2VecBinary: {appendCountHeader, appendBinaryRow, without(" \n\x00")},
+	CSV:            {appendCSVHeader, appendCSVRow, without("\n")},
+	JSONLines:      {nil, appendJSONRow, nil},
+	NumPy:          {appendNpyHeader, appendFloats, nil},
+}
+
+func without(chars string) func(string) bool {
+	return func(word string) bool { return !strings.ContainsAny(word, chars) }
+}
+
+// holdsInText refuses spaces, which we could read back but gensim could not.
+func holdsInText(word string) bool {
+	return !strings.ContainsAny(word, " \n") && (!strings.Contains(word, "\t") || strings.Trim(word, "\t") == "")
+}
+
+func appendCountHeader(b []byte, rows, dimensions int) []byte {
+	return fmt.Appendf(b, "%d %d\n", rows, dimensions)
+}
+
+func appendTextRow(b []byte, word string, vector []float32) []byte {
+	return append(appendNumbers(append(append(b, word...), ' '), vector, ' '), '\n')
+}
+
+func appendBinaryRow(b []byte, word string, vector []float32) []byte {
+	return append(appendFloats(append(append(b, word...), ' '), word, vector), '\n')
+}
+
+func appendCSVHeader(b []byte, _, dimensions int) []byte {
+	b = append(b, "word"...)
+	for i := range dimensions {
+		b = fmt.Appendf(b, ",%s%d", text.CSVNumberPrefix, i+1)
+	}
+	return append(b, '\n')
+}
+
+func appendCSVRow(b []byte, word string, vector []float32) []byte {
+	if text.IsFormula([]byte(word)) {
+		word = "'" + word // A spreadsheet then shows a word such as "=1+1" rather than running it.
+	}
+	if strings.ContainsAny(word, "\",;| \t\r") {
+		word = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+	}
+	return append(appendNumbers(append(append(b, word...), ','), vector, ','), '\n')
+}
+
+func appendJSONRow(b []byte, word string, vector []float32) []byte {
+	b = append(b, `{"word":"`...)
+	for len(word) > 0 {
+		r, size := utf8.DecodeRuneInString(word)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			b = fmt.Appendf(b, `\u%04x`, text.EscapedByte+int(word[0]))
+		case r < ' ', r == '\u0085', r == '\u2028', r == '\u2029': // Some programs end lines at the last three.
+			b = fmt.Appendf(b, `\u%04x`, r)
+		case r == '"', r == '\\':
+			b = append(b, '\\', byte(r))
+		default:
+			b = append(b, word[:size]...)
+		}
+		word = word[size:]
+	}
+	return append(appendNumbers(append(b, `","vector":[`...), vector, ','), "]}\n"...)
+}
+
+func appendNumbers(b []byte, vector []float32, separator byte) []byte {
+	for i, value := range vector {
+		if i > 0 {
+			b = append(b, separator)
+		}
+		start := len(b)
+		b = strconv.AppendFloat(b, float64(value), 'g', -1, 32)
+		// Without a point, Python reads -0 as the integer 0.
+		if !bytes.ContainsAny(b[start:], ".e") {
+			b = append(b, ".0"...)
+		}
+	}
+	return b
+}
+
+// appendFloats writes a row without its word.
+func appendFloats(b []byte, _ string, vector []float32) []byte {
+	b, _ = binary.Append(b, binary.LittleEndian, vector) // It cannot fail for floats.
+	return b
 }

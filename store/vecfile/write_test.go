@@ -26,7 +26,8 @@ func roundTrip(t testing.TB, path string, format Format, m Model) result {
 
 func TestFloatsRoundTripBitForBit(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	m := rows{{"edges", []float32{float32(math.Copysign(0, -1)), math.SmallestNonzeroFloat32, math.MaxFloat32, 16777216}}}
+	m := rows{{"edges",
+		[]float32{float32(math.Copysign(0, -1)), math.SmallestNonzeroFloat32, math.MaxFloat32, 16777216}}}
 	for len(m) < 500 {
 		next := row{"w" + strings.Repeat("é", len(m)%7), make([]float32, 4)}
 		for i := range next.vector {
@@ -47,7 +48,8 @@ func TestFloatsRoundTripBitForBit(t *testing.T) {
 
 // awkwardWords would upset a careless writer or reader.
 var awkwardWords = []string{
-	"ice cream", " a", "a\n", "a\rb", "\t", "a\tb", "\x00", `"`, `"a"`, `""""`, ",", "a;b", "=1+1", "'=1", "'", "-", "@a", "caf\xe9",
+	"ice cream", " a", "a\n", "a\rb", "\t", "a\tb", "\x00", `"`, `"a"`, `""""`, ",", "a;b", "=1+1", "'=1", "'",
+	"-", "@a", "caf\xe9",
 	"\ufeffa", "\u00a0", "\u2028", "1990", "0.5", "nan", "word", "[1]", `{"a"`, "<html>", "\x1f\x8b", `a\`, "Total",
 }
 
@@ -110,7 +112,8 @@ func TestAFailedExportChangesNothing(t *testing.T) {
 	}
 	roundTrip(t, os.DevNull, NumPy, pets).wantError(t, ErrUnwritable, "two files")
 	phrase := rows{{"ice cream", []float32{1}}}
-	roundTrip(t, filepath.Join(t.TempDir(), "v"), Word2Vec, phrase).wantError(t, ErrUnwritable, `"ice cream"; use csv or jsonl`)
+	roundTrip(t, filepath.Join(t.TempDir(), "v"), Word2Vec, phrase).wantError(t,
+		ErrUnwritable, `"ice cream"; use csv or jsonl`)
 }
 
 type petsWithGraph struct{ rows }
@@ -128,7 +131,9 @@ func TestCoderNeedsAGraph(t *testing.T) {
 }
 
 func TestFormatNames(t *testing.T) {
-	names := map[string]Format{"Word2Vec_BIN": Word2VecBinary, "JSON Lines": JSONLines, "coder/hnsw": Coder, "parquet": ""}
+	names := map[string]Format{
+		"Word2Vec_BIN": Word2VecBinary, "JSON Lines": JSONLines, "coder/hnsw": Coder, "parquet": "",
+	}
 	for _, format := range WritableFormats() {
 		names[string(format)] = format
 	}
@@ -137,7 +142,8 @@ func TestFormatNames(t *testing.T) {
 			t.Errorf("ParseFormat(%q) = %q, %v", name, got, err)
 		}
 	}
-	for path, want := range map[string]Format{"a.vec": Word2Vec, "a.b.BIN.gz": Word2VecBinary, "a.csv.zst": CSV, "a.gz": "", "csv": ""} {
+	for path, want := range map[string]Format{"a.vec": Word2Vec, "a.b.BIN.gz": Word2VecBinary, "a.csv.zst": CSV,
+		"a.gz": "", "csv": ""} {
 		if got, ok := FormatForPath(path); got != want || ok != (want != "") {
 			t.Errorf("FormatForPath(%q) = %q, %v", path, got, ok)
 		}

@@ -15,11 +15,11 @@ var (
 	listTitle = regexp.MustCompile(`(?i)^(words?|cards|board|codenames.*)$|:$`)
 )
 
-// splitAtSpaces parts a line into cards. It joins the phrases among them, but not
-// to fewer cards than the given width.
+// splitAtSpaces splits a line into cards. It joins the phrases among them, but not to fewer cards than the given width.
 func (s *sheet) splitAtSpaces(text string, width int) (cards []string) {
 	words := strings.Fields(text)
-	if aligned := wideGap.Split(text, -1); len(aligned) > 1 && (len(aligned) == width || width == 0 && len(aligned)*3 > len(words)*2) {
+	aligned := wideGap.Split(text, -1)
+	if len(aligned) > 1 && (len(aligned) == width || width == 0 && len(aligned)*3 > len(words)*2) {
 		return aligned
 	}
 	for i := 0; i < len(words); i++ {
@@ -32,9 +32,11 @@ func (s *sheet) splitAtSpaces(text string, width int) (cards []string) {
 	return cards
 }
 
-// rows returns the lines with a cell for each card, which spaces part if nothing else does.
+// rows returns the lines with a cell for each card. It splits at spaces if no line has another separator.
 func (s *sheet) rows() []textfile.Line {
-	width := usualWidth(s.lines, func(line textfile.Line) int { return len(strings.Fields(textfile.TrimMarker(line.Text))) })
+	width := usualWidth(s.lines, func(line textfile.Line) int {
+		return len(strings.Fields(textfile.TrimMarker(line.Text)))
+	})
 	if width == 1 || slices.ContainsFunc(s.lines, func(line textfile.Line) bool { return len(line.Filled()) > 1 }) {
 		return s.lines
 	}
@@ -49,12 +51,13 @@ func (s *sheet) rows() []textfile.Line {
 	return rows
 }
 
-// usualWidth returns the width that most lines have: of several, the first to be that.
+// usualWidth returns the width that most lines have: in a tie, the first to reach that count.
 func usualWidth(lines []textfile.Line, widthOf func(textfile.Line) int) (width int) {
 	counts := map[int]int{}
 	for _, line := range lines {
 		n := widthOf(line)
-		if counts[n]++; counts[n] > counts[width] {
+		counts[n]++
+		if counts[n] > counts[width] {
 			width = n
 		}
 	}
@@ -71,9 +74,10 @@ func (s *sheet) grid() (Board, error) {
 	width := usualWidth(lines, func(line textfile.Line) int { return len(line.Filled()) })
 	titles := 0
 	for titles < min(textfile.MostTitles, len(rows)-1) {
-		// A short line is a title only above rows of one width; else it is cards that were wrapped.
+		// A short line is a title only above rows of one width; otherwise it is a wrapped row of cards.
 		even := len(rows)-titles > 2 && len(rows[len(rows)-1]) == width && len(rows[len(rows)-2]) == width
-		if !listTitle.MatchString(strings.Join(rows[titles], " ")) && !countsUp(rows[titles]) && (len(rows[titles]) >= width-1 || !even) {
+		if !listTitle.MatchString(strings.Join(rows[titles], " ")) && !countsUp(rows[titles]) &&
+			(len(rows[titles]) >= width-1 || !even) {
 			break
 		}
 		titles++
@@ -81,7 +85,7 @@ func (s *sheet) grid() (Board, error) {
 	if len(rows) > 0 && len(rows[titles]) > 0 {
 		rows[titles][0] = listLabel.ReplaceAllString(rows[titles][0], "")
 	}
-	board, rows := titled(lines[:titles]), rows[titles:]
+	board, rows := newBoard(lines[:titles]), rows[titles:]
 	board.Skipped = append(board.Skipped, leftOut...)
 	var firsts []string
 	for _, row := range rows {
@@ -99,7 +103,7 @@ func (s *sheet) grid() (Board, error) {
 	return board, nil
 }
 
-// checkCards keeps a key whose labels are unknown from passing for cards.
+// checkCards rejects "label: word" with an unknown label, which would otherwise be read as a card.
 func checkCards(line textfile.Line, cards []string) error {
 	for _, card := range cards {
 		if label, _, found := strings.Cut(card, ":"); found {

@@ -24,7 +24,8 @@ func objectOf(data json.RawMessage) (o object, err error) {
 	for _, err = d.Token(); err == nil && d.More(); {
 		var name json.Token
 		var value json.RawMessage
-		if name, err = d.Token(); err == nil {
+		name, err = d.Token()
+		if err == nil {
 			err = d.Decode(&value)
 			o.names, o.values = append(o.names, fmt.Sprint(name)), append(o.values, value)
 		}
@@ -32,9 +33,11 @@ func objectOf(data json.RawMessage) (o object, err error) {
 	return o, err
 }
 
+func isContainer(value json.RawMessage) bool { return value[0] == '[' || value[0] == '{' }
+
 // textOf returns a string's text, a number or truth value as written, or nothing.
 func textOf(value json.RawMessage) (text string) {
-	if json.Unmarshal(value, &text) != nil && value[0] != '[' && value[0] != '{' {
+	if json.Unmarshal(value, &text) != nil && !isContainer(value) {
 		return string(value)
 	}
 	return text
@@ -51,7 +54,8 @@ func readJSON(text string) (cards []Card, err error) {
 			if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 				at = min(int(syntax.Offset), at)
 			}
-			return nil, fmt.Errorf("line %d: this is not valid JSON: %w", 1+strings.Count(strings.TrimRight(text[:at], "\n"), "\n"), err)
+			line := 1 + strings.Count(strings.TrimRight(text[:at], "\n"), "\n")
+			return nil, fmt.Errorf("line %d: this is not valid JSON: %w", line, err)
 		}
 		found, err := cardsIn(value, 0)
 		if err != nil {
@@ -62,9 +66,9 @@ func readJSON(text string) (cards []Card, err error) {
 }
 
 func cardsIn(value json.RawMessage, depth int) (cards []Card, err error) {
-	const deepest = 6
+	const maxDepth = 6
 	switch {
-	case depth > deepest:
+	case depth > maxDepth:
 		return nil, errors.New("its JSON is nested too deeply to be a board")
 	case value[0] == '{':
 		o, err := objectOf(value)
@@ -116,12 +120,15 @@ func pairsIn(list json.RawMessage) []Card {
 func (o object) cards(depth int) ([]Card, error) {
 	texts, sides := make([]string, len(o.values)), 0
 	for i, value := range o.values {
-		if texts[i] = textOf(value); sideOf(texts[i]) != "" {
+		texts[i] = textOf(value)
+		if sideOf(texts[i]) != "" {
 			sides++
 		}
 	}
-	hasLists := slices.ContainsFunc(o.values, func(value json.RawMessage) bool { return value[0] == '[' || value[0] == '{' })
-	if places := findFields(o.names); places[wordField] >= 0 && texts[places[wordField]] != "" && sidesIn(o.names) < 2 && sides <= 2 && (!hasLists || depth > 1) {
+	hasLists := slices.ContainsFunc(o.values, isContainer)
+	places := findFields(o.names)
+	hasWord := places[wordField] >= 0 && texts[places[wordField]] != ""
+	if hasWord && sidesIn(o.names) < 2 && sides <= 2 && (!hasLists || depth > 1) {
 		card, err := cardOf(texts, places)
 		return []Card{card}, err
 	}
@@ -145,20 +152,22 @@ func (o object) lists(depth int) ([]Card, error) {
 	var all, keyed []Card
 	for i, name := range o.names {
 		side, value := sideOf(name), o.values[i]
-		if side == "" && !slices.Contains(listNames, strings.ToLower(name)) || side == "" && value[0] != '[' && value[0] != '{' {
-			if value[0] == '[' && sidesIn(o.names) > 0 && !slices.Contains([]string{"targets", "guesses", "clues"}, name) {
+		if side == "" && (!slices.Contains(listNames, strings.ToLower(name)) || !isContainer(value)) {
+			if value[0] == '[' && sidesIn(o.names) > 0 &&
+				!slices.Contains([]string{"targets", "guesses", "clues"}, name) {
 				return nil, unknownSide(name)
 			}
 			continue
 		}
 		if side == Team && (sideOf(textOf(value)) == Red || sideOf(textOf(value)) == Blue) {
-			continue // It says whose view this is, and is no card.
+			continue // It says whose view this is, and is not a card.
 		}
 		found, err := cardsIn(value, depth+1)
+		isKey := !slices.ContainsFunc(found, func(c Card) bool { return sideInKey(c.Word) == "" })
 		switch {
 		case err != nil:
 			return nil, err
-		case side == "" && len(found) == len(all) && !slices.ContainsFunc(found, func(c Card) bool { return sideInKey(c.Word) == "" }):
+		case side == "" && len(found) == len(all) && isKey:
 			for j, card := range found {
 				all[j].Side = sideInKey(card.Word)
 			}

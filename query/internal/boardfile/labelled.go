@@ -57,7 +57,8 @@ func cutLabels(line textfile.Line) (parts []labelled) {
 	}
 	cutAt := func(end int) {
 		for _, part := range textfile.Lines(line.Text[from:end]) {
-			if part.Number = line.Number; len(part.Filled()) > 0 {
+			part.Number = line.Number
+			if len(part.Filled()) > 0 {
 				parts = append(parts, cutLabel(part))
 			}
 		}
@@ -74,9 +75,9 @@ func cutLabels(line textfile.Line) (parts []labelled) {
 }
 
 // labels finds the lines that start with a side, or returns nil if there are too
-// few to go by. Without punctuation a label may also be a card, such as "red".
+// few to be sure. Without punctuation a label may also be a card, such as "red".
 func (s *sheet) labels() (lines []labelled) {
-	marked, proper, titled := false, map[string]bool{}, false
+	marked, namedInFull, titled := false, map[string]bool{}, false
 	for _, line := range s.lines {
 		lines = append(lines, cutLabels(line)...)
 	}
@@ -84,25 +85,28 @@ func (s *sheet) labels() (lines []labelled) {
 		side := sideOf(line.label)
 		marked, titled = marked || side != "" && line.marked, titled || i == 0 && side == ""
 		if side != "" && strings.Contains(strings.ToLower(line.label), side) {
-			proper[side] = true
+			namedInFull[side] = true
 		}
 	}
-	if !marked && (len(proper) < 2 || titled && len(proper) < 3) {
+	if !marked && (len(namedInFull) < 2 || titled && len(namedInFull) < 3) {
 		return nil
 	}
-	everyLine := !slices.ContainsFunc(lines, func(line labelled) bool { return len(line.cells) == 0 || line.label == "" })
+	everyLine := !slices.ContainsFunc(lines, func(line labelled) bool {
+		return len(line.cells) == 0 || line.label == ""
+	})
 	for i, line := range lines {
 		side := sideOf(line.label)
-		outranked := proper[side] && !strings.Contains(strings.ToLower(line.label), side) ||
-			(side == Red || side == Blue) && proper[Opponent] || (side == Team || side == Opponent) && proper[Red] && proper[Blue] && !proper[Opponent]
-		if !line.marked && !everyLine && (marked || outranked) {
+		isCard := namedInFull[side] && !strings.Contains(strings.ToLower(line.label), side) ||
+			(side == Red || side == Blue) && namedInFull[Opponent] ||
+			(side == Team || side == Opponent) && namedInFull[Red] && namedInFull[Blue] && !namedInFull[Opponent]
+		if !line.marked && !everyLine && (marked || isCard) {
 			lines[i].label, lines[i].cells = "", line.Filled()
 		}
 	}
 	return lines
 }
 
-// labelledLines reads lines that start with a side, and goes on with it below them.
+// labelledLines reads lines that start with a side, and gives that side to the unlabelled lines below.
 func (s *sheet) labelledLines() (Board, error) {
 	lines := s.labels()
 	first := slices.IndexFunc(lines, func(line labelled) bool { return sideOf(line.label) != "" })
@@ -117,10 +121,11 @@ func (s *sheet) labelledLines() (Board, error) {
 			return Board{}, lineError(line.Line, "%.60q is under no side's name", line.Text)
 		}
 	}
-	board, side, spaced := titled(s.lines[:first]), "", s.partedBySpaces(lines[first:])
+	board, side, spaced := newBoard(s.lines[:first]), "", s.isSpaceSeparated(lines[first:])
 	for _, line := range lines[first:] {
 		if line.label != "" {
-			if side = sideOf(line.label); side == "" {
+			side = sideOf(line.label)
+			if side == "" {
 				return Board{}, lineError(line.Line, "%v", unknownSide(line.label))
 			}
 		}
@@ -132,17 +137,53 @@ func (s *sheet) labelledLines() (Board, error) {
 	return board, nil
 }
 
-// partedBySpaces reports whether spaces part the cards, which they do only where nothing else does.
-func (s *sheet) partedBySpaces(lines []labelled) (spaced bool) {
-	const longestPhrase = 3
+// isSpaceSeparated reports whether spaces separate the cards. They do so only if there is no other separator.
+func (s *sheet) isSpaceSeparated(lines []labelled) (spaced bool) {
+	const maxPhraseWords = 3
 	for _, line := range lines {
 		if len(line.cells) > 1 {
 			return false
 		}
 		for _, cell := range line.cells {
 			cards := len(s.splitAtSpaces(textfile.TrimMarker(cell), 0))
-			spaced = spaced || cards > longestPhrase || cards > 1 && line.label != "" && len(lines) <= len(sideNames)
+			spaced = spaced || cards > maxPhraseWords || cards > 1 && line.label != "" && len(lines) <= len(sideNames)
 		}
 	}
 	return spaced
+}
+
+// As in "ship (red)" and "ship: red".
+var taggedCard = regexp.MustCompile(`^(.+?)\s*[(\[:=]\s*([\pL ]+)[)\]]?$`)
+
+// isTag tells "ship: red" from a label and its first card, as in "red: bomb".
+func isTag(word, tag string) bool {
+	return sideInKey(tag) != "" && (bareSideOf(word) == "" || bareSideOf(tag) != "")
+}
+
+// taggedCards reads cards that each have their side after them.
+func (s *sheet) taggedCards() (Board, error) {
+	var (
+		board    Board
+		untagged []textfile.Line
+	)
+	for i, line := range s.lines {
+		for _, cell := range line.Filled() {
+			if m := taggedCard.FindStringSubmatch(cell); m != nil && isTag(m[1], m[2]) {
+				if board.Cards == nil && i <= textfile.MostTitles {
+					board = newBoard(s.lines[:i])
+					untagged = slices.DeleteFunc(untagged, func(l textfile.Line) bool { return l.Number < line.Number })
+				}
+				board.add(sideInKey(m[2]), m[1])
+			} else {
+				untagged = append(untagged, textfile.Line{Number: line.Number, Text: cell})
+			}
+		}
+	}
+	switch {
+	case len(board.Cards) < 2 || len(untagged) >= len(board.Cards):
+		return Board{}, nil
+	case len(untagged) > 0:
+		return Board{}, lineError(untagged[0], "expected a card and its side, found %.60q", untagged[0].Text)
+	}
+	return board, nil
 }

@@ -1,5 +1,5 @@
-// Package textfile reads small text files as people really save them: in any
-// common encoding, with any line ends, and from a spreadsheet or typed by hand.
+// Package textfile reads small text files in any common encoding and with any line ends, whether they come from a
+// spreadsheet or are typed by hand.
 package textfile
 
 import (
@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -49,7 +51,7 @@ func Read(r io.Reader) (string, error) {
 	return cleanup.Replace(norm.NFC.String(string(data))), nil
 }
 
-// A Line is a line that is not empty, in cells.
+// A Line is a non-empty line, split into cells.
 type Line struct {
 	Number int // from 1
 	Text   string
@@ -99,4 +101,130 @@ func Number(text string) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	return value, err == nil
+}
+
+// MostTitles is how many lines may come before a table's first row.
+const MostTitles = 5
+
+var (
+	wordsHeading = regexp.MustCompile(`(?i)^(words?|cards?|secrets?|word ?list)$`)
+	// A count, share, date or time, however a spreadsheet shows it.
+	numberPattern = regexp.MustCompile(`^[-+−]?[\d.,:/' \x{a0}-]*\d([eE][-+]?\d+| ?%)?$`)
+	listMarker    = regexp.MustCompile(`^(\d+[.)]|[-*•])\s+`)
+)
+
+// TrimMarker takes the bullet or number off an item of a list.
+func TrimMarker(item string) string { return listMarker.ReplaceAllString(item, "") }
+
+// OnlyWords keeps the columns of a grid or table that hold words: the one headed "word", or else all but those of
+// numbers or of a few repeated labels. It describes what it left out, except for numbers.
+func OnlyWords(lines []Line) (kept []Line, leftOut []string) {
+	titles, headed := findHeading(lines)
+	for _, line := range lines[:titles] {
+		leftOut = append(leftOut, strings.Join(line.Filled(), ", "))
+	}
+	lines = lines[titles:]
+	columns := columnsOf(lines)
+	extra, numbers := map[int]bool{}, -1
+	for i, cells := range columns {
+		if headed >= 0 && i != headed || headed < 0 && !holdsWords(cells) {
+			extra[i] = true
+		}
+	}
+	if len(extra) == len(columns) {
+		return lines, leftOut
+	}
+	for i, cells := range columns {
+		switch {
+		case !extra[i] || len(cells) == 0:
+		case holdsNumbers(cells) || headed >= 0 && holdsNumbers(cells[1:]):
+			numbers = i
+		default:
+			leftOut = append(leftOut, strings.Join(cells[:min(2, len(cells))], ", ")+", …")
+		}
+	}
+	// Text at the top of a column of numbers marks a header row, in any language.
+	top := lines[0].Cells
+	textAboveNumbers := numbers >= 0 && numbers < len(top) && strings.ContainsFunc(top[numbers], unicode.IsLetter)
+	switch {
+	case headed >= 0:
+		lines = lines[1:]
+	case len(columns)-len(extra) == 1 && len(top) > 1 && textAboveNumbers:
+		lines, leftOut = lines[1:], append(leftOut, strings.Join(lines[0].Filled(), ", "))
+	}
+	for _, line := range lines {
+		line = line.without(extra)
+		if len(line.Filled()) > 0 {
+			kept = append(kept, line)
+		}
+	}
+	return kept, leftOut
+}
+
+// findHeading returns the line and column of a heading such as "word", or 0 and -1.
+// "word" may also be a card in a grid, so the table must have at least as many rows below it as columns of words.
+func findHeading(lines []Line) (line, column int) {
+	top := slices.IndexFunc(lines, func(l Line) bool { return len(l.Filled()) > 1 })
+	if top < 0 || top > MostTitles {
+		return 0, -1
+	}
+	below := lines[top+1:]
+	width := 0
+	for _, cells := range columnsOf(below) {
+		if holdsWords(cells) {
+			width++
+		}
+	}
+	column = slices.IndexFunc(lines[top].Cells, wordsHeading.MatchString)
+	if column < 0 || len(below) < max(width, 1) {
+		return 0, -1
+	}
+	return top, column
+}
+
+// columnsOf returns the filled cells of each column. A line of one cell is in none, as it may be a title.
+func columnsOf(lines []Line) (columns [][]string) {
+	for _, line := range lines {
+		if len(line.Cells) == 1 {
+			continue
+		}
+		for i, cell := range line.Cells {
+			if i == len(columns) {
+				columns = append(columns, nil)
+			}
+			if cell != "" {
+				columns[i] = append(columns[i], cell)
+			}
+		}
+	}
+	return columns
+}
+
+// holdsWords tells a column of words from one that is empty, of numbers, or of labels that recur.
+func holdsWords(cells []string) bool {
+	const minToTell = 4
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(cells))))
+	return len(cells) > 0 && (len(cells) == 1 || !holdsNumbers(cells)) &&
+		(len(cells) < minToTell || 2*distinct > len(cells))
+}
+
+func holdsNumbers(cells []string) bool { return Mostly(cells, numberPattern.MatchString) }
+
+// Mostly reports whether more than half of the items pass a test.
+func Mostly[T any](items []T, test func(T) bool) bool {
+	return 2*len(slices.DeleteFunc(slices.Clone(items), test)) < len(items)
+}
+
+func (l Line) without(columns map[int]bool) Line {
+	if len(l.Cells) == 1 {
+		return l
+	}
+	cells := l.Cells
+	l.Cells = nil
+	for i, cell := range cells {
+		if !columns[i] {
+			l.Cells = append(l.Cells, cell)
+		}
+	}
+	return l
 }

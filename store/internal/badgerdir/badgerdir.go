@@ -1,6 +1,5 @@
-// Package badgerdir opens Badger directories safely. Badger panics on some
-// damaged files and silently drops data on others, so a directory is sealed with
-// the checksums of its files when it is closed, and verified before it is opened.
+// Package badgerdir opens Badger directories safely. Badger panics on some damaged files and silently drops data on
+// others, so a directory is sealed with the checksums of its files when it is closed, and verified before it is opened.
 //
 // Callers keep writers apart from each other and from readers. Badger's own lock
 // is off: it cannot wait, and it has no shared mode on Windows.
@@ -13,10 +12,12 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
+	"github.com/dgraph-io/badger/v4/table"
 
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
@@ -45,7 +46,7 @@ func common(dir string) badger.Options {
 
 // OpenSealed verifies a sealed directory and opens it for reading.
 func OpenSealed(opts badger.Options) (*badger.DB, error) {
-	if err := verifyQuickly(opts.Dir); err != nil {
+	if err := verifyExceptValueLogs(opts.Dir); err != nil {
 		return nil, err
 	}
 	return open(opts.WithReadOnly(true))
@@ -57,11 +58,11 @@ func Reopen(opts badger.Options) (*badger.DB, error) {
 	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 		return nil, fault.OnWrite(err)
 	}
-	prepare := clearWreckage
+	prepare := removePartialFiles
 	if IsSealed(opts.Dir) {
 		prepare = unseal
 	}
-	if err := RequireRoomToRewrite(opts.Dir, 0); err != nil {
+	if err := RequireSpaceToRewrite(opts.Dir, 0); err != nil {
 		return nil, err
 	}
 	if err := prepare(opts.Dir); err != nil {
@@ -84,7 +85,7 @@ func classify(opts badger.Options, err error) error {
 		return fault.OnWrite(err)
 	}
 	// A disk that fills up under a memory map causes the same memory fault as damage.
-	if full := RequireRoom(opts.Dir, MaxSmallValue); full != nil && !opts.ReadOnly {
+	if full := RequireSpace(opts.Dir, MaxSmallValue); full != nil && !opts.ReadOnly {
 		return full
 	}
 	if errors.Is(err, fault.ErrCorrupt) {
@@ -105,8 +106,7 @@ func CloseAndSeal(db *badger.DB) error {
 	return fault.OnWrite(seal(opts.Dir))
 }
 
-// removeUnused deletes files that hold none of our data and that Badger makes
-// again when it needs them.
+// removeUnused deletes files that hold none of our data and that Badger makes again when it needs them.
 func removeUnused(dir string, valueLogs bool) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -158,7 +158,88 @@ func WriteJSON(txn *badger.Txn, key string, value any) error {
 	}
 	if len(payload)+crc32.Size >= MaxSmallValue {
 		// It would go to the value log, which a Small directory does not keep.
-		return fmt.Errorf("the store's %s record would exceed %d MiB; use fewer models or shorter names", key, MaxSmallValue>>20)
+		return fmt.Errorf("the store's %s record would exceed %d MiB; use fewer models or shorter names",
+			key, MaxSmallValue>>20)
 	}
 	return Write(txn, key, payload)
+}
+
+// RequireSpace fails unless the disk of dir has this many bytes free. Badger
+// writes through memory maps, where a full disk kills the process.
+func RequireSpace(dir string, bytes int64) error {
+	free, err := freeBytes(dir)
+	if errors.Is(err, fault.ErrDiskFull) {
+		return err
+	}
+	if err == nil && free < bytes {
+		return fmt.Errorf("%w: %s has %d MiB free, and writing needs at least %d",
+			fault.ErrDiskFull, dir, free>>20, bytes>>20+1)
+	}
+	return nil // Some file systems cannot tell, which is no reason to refuse them.
+}
+
+// RequireSpaceToRewrite is [RequireSpace] for adding bytes to a [Small] directory.
+// They pass through the write-ahead log and a table, and closing copies all tables.
+func RequireSpaceToRewrite(dir string, adding int64) error {
+	const spare = 4 << 20
+	need := spare + 3*adding
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".sst" {
+			need += info.Size()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return RequireSpace(dir, need)
+}
+
+// removePartialFiles removes what a killed writer left in a [Small] directory that
+// would fail or crash Badger's recovery.
+func removePartialFiles(dir string) error {
+	if err := removeUnused(dir, true); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		info, err := entry.Info()
+		switch {
+		case err != nil:
+		case info.Size() == 0, strings.Contains(entry.Name(), sealName):
+			err = os.Remove(path)
+		case filepath.Ext(path) == ".sst":
+			// Most likely it was being written, and the manifest does not list it.
+			// If it does, Badger reports it missing instead of panicking on it.
+			err = verifyTable(path)
+			if errors.Is(err, fault.ErrCorrupt) {
+				err = os.Rename(path, filepath.Join(dir, "unreadable-table"))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func verifyTable(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return fault.Guard(func() error {
+		t, err := table.OpenInMemoryTable(data, 0, &table.Options{Compression: options.None})
+		if err == nil {
+			err = t.VerifyChecksum()
+		}
+		if err != nil {
+			return fault.Corrupt("%s: %w", path, err)
+		}
+		return nil
+	})
 }

@@ -44,10 +44,10 @@ func seal(dir string) error {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if err := settle(path); err != nil {
+		if err := syncAndShare(path); err != nil {
 			return err
 		}
-		file, err := measure(path, true)
+		file, err := describeFile(path, true)
 		if err != nil {
 			return err
 		}
@@ -63,22 +63,21 @@ func seal(dir string) error {
 	})
 }
 
-// settle syncs a file, since Badger truncates some after its last sync of them.
-// Badger also makes some readable by their owner alone, which would keep other
-// users out of a shared store, so each gets the permissions of its folder.
-func settle(path string) error {
+// syncAndShare syncs a file, since Badger truncates some after its last sync of them. Badger also makes some readable
+// by their owner alone, which would keep other users out of a shared store, so each gets the permissions of its folder.
+func syncAndShare(path string) error {
 	f, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return err
 	}
 	if folder, err := os.Stat(filepath.Dir(path)); err == nil {
-		_ = f.Chmod(folder.Mode().Perm() &^ 0o111) // Only the owner can, and has.
+		_ = f.Chmod(folder.Mode().Perm() &^ 0o111) // This fails only for another user's file, which already has them.
 	}
 	return errors.Join(f.Sync(), f.Close())
 }
 
 func unseal(dir string) error {
-	if err := verifyQuickly(dir); err != nil {
+	if err := verifyExceptValueLogs(dir); err != nil {
 		return err
 	}
 	if err := os.Remove(filepath.Join(dir, sealName)); err != nil {
@@ -90,20 +89,25 @@ func unseal(dir string) error {
 // Verify compares every byte of a sealed directory's files with its seal.
 func Verify(ctx context.Context, dir string) error { return verify(ctx, dir, true) }
 
-// verifyQuickly takes only the size of value logs: they are large, and each value in them
+// verifyExceptValueLogs checks only the size of value logs: they are large, and each value in them
 // has a checksum of its own.
-func verifyQuickly(dir string) error { return verify(context.Background(), dir, false) }
+func verifyExceptValueLogs(dir string) error { return verify(context.Background(), dir, false) }
 
 func verify(ctx context.Context, dir string, thorough bool) error {
-	files, err := readSeal(filepath.Join(dir, sealName))
+	sealPath := filepath.Join(dir, sealName)
+	value, err := os.ReadFile(sealPath)
 	if err != nil {
 		return missingIsCorrupt(err)
 	}
+	var files []sealedFile
+	if payload, err := fault.Verify(sealName, value); err != nil || json.Unmarshal(payload, &files) != nil {
+		return fault.Corrupt("%s fails its checksum", sealPath)
+	}
 	for _, want := range files {
 		path, whole := filepath.Join(dir, want.Name), thorough || filepath.Ext(want.Name) != ".vlog"
-		got, err := measure(path, whole)
+		got, err := describeFile(path, whole)
 		switch {
-		case ctx.Err() != nil: // A file takes only milliseconds.
+		case ctx.Err() != nil: // Checking between files is enough, as each takes milliseconds.
 			return ctx.Err()
 		case err != nil:
 			return missingIsCorrupt(err)
@@ -116,18 +120,6 @@ func verify(ctx context.Context, dir string, thorough bool) error {
 	return nil
 }
 
-func readSeal(path string) (files []sealedFile, err error) {
-	value, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	payload, err := fault.Verify(sealName, value)
-	if err != nil || json.Unmarshal(payload, &files) != nil {
-		return nil, fault.Corrupt("%s fails its checksum", path)
-	}
-	return files, nil
-}
-
 func missingIsCorrupt(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Corrupt("%w", err)
@@ -135,7 +127,7 @@ func missingIsCorrupt(err error) error {
 	return err
 }
 
-func measure(path string, withCRC bool) (sealedFile, error) {
+func describeFile(path string, withCRC bool) (sealedFile, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return sealedFile{}, err

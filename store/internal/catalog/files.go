@@ -11,6 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/badgerdir"
@@ -28,8 +31,7 @@ const (
 	catalogueName = "catalogue"
 )
 
-// FormatText returns the content of a store's FORMAT file. Its checksum tells a
-// newer version from a damaged digit.
+// FormatText returns the content of a store's FORMAT file. Its checksum tells a newer version from a damaged digit.
 func FormatText(version int) string {
 	line := fmt.Sprintf("cluedb store, format %d\n", version)
 	return fmt.Sprintf("%s%08x\n", line, crc32.Checksum([]byte(line), fault.Castagnoli))
@@ -71,7 +73,7 @@ func (c *Catalog) create() error {
 	if err != nil {
 		return err
 	}
-	// Asked after listing: whatever another process made for a store, it made FORMAT first.
+	// Check after listing: another process that is creating the store writes FORMAT before any other entry.
 	path := filepath.Join(c.dir, formatName)
 	if _, err := os.Stat(path); err == nil {
 		return nil
@@ -81,8 +83,10 @@ func (c *Catalog) create() error {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if name != lockName && name != queueName && name != "lost+found" && name[0] != '.' && !strings.Contains(name, formatName) {
-			return fmt.Errorf("it is not a cluedb store and holds other files, such as %q; name an empty or new folder", name)
+		ours := name == lockName || name == queueName || strings.Contains(name, formatName)
+		if !ours && name != "lost+found" && name[0] != '.' {
+			return fmt.Errorf("it is not a cluedb store and holds other files, such as %q; name an empty or new folder",
+				name)
 		}
 	}
 	if err := c.lock.acquire(context.Background(), exclusive); err != nil {
@@ -99,7 +103,7 @@ func (c *Catalog) create() error {
 	return atomicfile.SyncDir(filepath.Dir(c.dir))
 }
 
-// advise tells the user what to do about damage that no one model bears.
+// advise tells the user what to do about damage to the store as a whole.
 func (c *Catalog) advise(err error) error {
 	if errors.Is(err, fault.ErrCorrupt) {
 		return fmt.Errorf("%w; move the folder %s aside, then restore a backup or import the models again", err, c.dir)
@@ -124,4 +128,59 @@ func readHead(dir string) (commit uint64, ok bool) {
 func writeHead(f *os.File, commit uint64) error {
 	_, err := f.WriteAt(fault.AppendChecksum(headName, binary.LittleEndian.AppendUint64(nil, commit)), 0)
 	return err
+}
+
+const retryDelay = 2 * time.Millisecond
+
+type mode bool
+
+const (
+	shared    mode = false
+	exclusive mode = true
+)
+
+// A fairLock is a lock between processes. Whoever waits for it holds a second one, the queue: that tells the holder
+// that another is waiting, and stops the holder from taking the lock straight back.
+type fairLock struct {
+	dir         string
+	wait        time.Duration
+	lock, queue *flock.Flock
+}
+
+func newFairLock(dir string, wait time.Duration) *fairLock {
+	file := func(name string) *flock.Flock {
+		return flock.New(filepath.Join(dir, name), flock.SetPermissions(0o666))
+	}
+	return &fairLock{dir, wait, file(lockName), file(queueName)}
+}
+
+func (l *fairLock) acquire(ctx context.Context, m mode) error {
+	waitCtx, cancel := context.WithTimeout(ctx, l.wait)
+	defer cancel()
+	_, err := l.queue.TryLockContext(waitCtx, retryDelay)
+	if err == nil {
+		defer l.queue.Close()
+		if m == exclusive {
+			_, err = l.lock.TryLockContext(waitCtx, retryDelay)
+		} else {
+			_, err = l.lock.TryRLockContext(waitCtx, retryDelay)
+		}
+	}
+	err = fault.OnWrite(err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+		return fmt.Errorf("%w: another process has held %s for over %v", fault.ErrBusy, l.dir, l.wait)
+	case errors.Is(err, fault.ErrReadOnly) && m == shared:
+		return nil // A read-only copy made without the lock files.
+	}
+	return err
+}
+
+func (l *fairLock) release() { l.lock.Close() }
+
+// contended reports whether another process is waiting.
+func (l *fairLock) contended() bool {
+	free, _ := l.queue.TryLock()
+	l.queue.Close()
+	return !free
 }

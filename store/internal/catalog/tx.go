@@ -13,8 +13,8 @@ import (
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
-// Every commit writes the lowest and the highest key. Its table then overlaps all
-// others and closing merges them, where short runs would each leave one behind.
+// Every commit writes the lowest and the highest key. Its SSTable then overlaps all
+// others, so closing merges them. Otherwise each short-lived writer would leave a table behind.
 const (
 	lowestKey = "first"
 	logPrefix = "log/"
@@ -33,8 +33,7 @@ type Manifest struct {
 	ByFrequency bool   `json:"byFrequency"`
 
 	Generation string `json:"generation"`
-	// The records LogStart up to LogEnd of the log named Log hold the Pending
-	// writes made since the generation.
+	// The records LogStart up to LogEnd of the log named Log hold the Pending writes made since the generation.
 	Log      string `json:"log"`
 	LogStart uint64 `json:"logStart"`
 	LogEnd   uint64 `json:"logEnd"`
@@ -83,7 +82,8 @@ func (tx *Tx) Commit() uint64 { return tx.root.Commit }
 
 // Models returns the manifests, by name.
 func (tx *Tx) Models() []Manifest {
-	return slices.SortedFunc(maps.Values(tx.root.Models), func(a, b Manifest) int { return strings.Compare(a.Name, b.Name) })
+	byName := func(a, b Manifest) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(tx.root.Models), byName)
 }
 
 // Model returns the manifest of one model.
@@ -138,7 +138,8 @@ func (tx *Tx) DropObsoleteRecords() {
 	for keys.Rewind(); keys.Valid(); keys.Next() {
 		key := string(keys.Item().Key())
 		inUse := func(m Manifest) bool {
-			return strings.HasPrefix(key[len(logPrefix):], m.Log) && logKey(m.Log, m.LogStart) <= key && key < logKey(m.Log, m.LogEnd)
+			return strings.HasPrefix(key[len(logPrefix):], m.Log) && logKey(m.Log, m.LogStart) <= key &&
+				key < logKey(m.Log, m.LogEnd)
 		}
 		if !slices.ContainsFunc(models, inUse) {
 			tx.obsolete = append(tx.obsolete, key)
@@ -165,9 +166,11 @@ func (tx *Tx) commit(db *badger.DB) error {
 	for len(steps) > 0 {
 		err := db.Update(func(txn *badger.Txn) error {
 			for done := 0; len(steps) > 0; steps, done = steps[1:], done+1 {
-				if err := steps[0](txn); errors.Is(err, badger.ErrTxnTooBig) && done > 0 {
+				err := steps[0](txn)
+				if errors.Is(err, badger.ErrTxnTooBig) && done > 0 {
 					break
-				} else if err != nil {
+				}
+				if err != nil {
 					return err
 				}
 			}

@@ -44,7 +44,8 @@ func OnWrite(err error) error {
 
 // HasCause reports whether err comes from one of the system's errors. It compares text, which is all that Badger keeps.
 func HasCause(err error, causes ...error) bool {
-	return err != nil && slices.ContainsFunc(causes, func(c error) bool { return strings.Contains(err.Error(), c.Error()) })
+	return err != nil &&
+		slices.ContainsFunc(causes, func(c error) bool { return strings.Contains(err.Error(), c.Error()) })
 }
 
 // Guard runs Badger code that reads files. Badger trusts the lengths in them and

@@ -1,5 +1,4 @@
-// Package wordlist numbers distinct words, in a few large allocations that the
-// garbage collector need not look into.
+// Package wordlist numbers distinct words, in a few large allocations that the garbage collector need not look into.
 package wordlist
 
 import (
@@ -19,8 +18,7 @@ var errMalformed = errors.New("the list of words is malformed")
 
 var seed = maphash.MakeSeed()
 
-// A List may be read by many goroutines once nothing more is added. The zero
-// value is empty.
+// A List may be read by many goroutines once nothing more is added. The zero value is empty.
 type List struct {
 	text  strings.Builder
 	ends  []uint32
@@ -106,7 +104,8 @@ func Decode(data []byte, n int) (*List, error) {
 	l.text.Write(data[4*n:])
 	end := uint32(0)
 	for i := range l.ends {
-		if l.ends[i] = binary.LittleEndian.Uint32(data[4*i:]); l.ends[i] <= end {
+		l.ends[i] = binary.LittleEndian.Uint32(data[4*i:])
+		if l.ends[i] <= end {
 			return nil, errMalformed
 		}
 		end = l.ends[i]

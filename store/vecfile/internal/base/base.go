@@ -17,8 +17,7 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// A Job is the state that the layers of one Reader share, from the file through
-// its containers to the decoder.
+// A Job is the state that the layers of one Reader share, from the file through its containers to the decoder.
 type Job struct {
 	Ctx    context.Context
 	cancel context.CancelFunc
@@ -112,8 +111,7 @@ type meter struct {
 	Total    int64
 	reported int64
 	progress func(done, total int64)
-	// Fraction, if set, is the share of the work that is done, for a format that
-	// does not read its bytes once each.
+	// Fraction, if set, is the share of the work that is done, for a format that does not read its bytes once each.
 	Fraction func() float64
 }
 
@@ -154,10 +152,10 @@ type Input struct {
 	Ahead  []byte // peeked at, not yet read
 	Err    error  // what the stream returned after Ahead
 
-	File   *io.SectionReader // the same bytes, if they allow random access
-	Name   string            // "" for a stream
-	Beside Folder            // finds companion files
-	Depth  int               // the number of containers around it
+	File          *io.SectionReader // the same bytes, if they allow random access
+	Name          string            // "" for a stream
+	ReadCompanion CompanionReader   // finds companion files
+	Depth         int               // the number of containers around it
 }
 
 // Peek returns the next n bytes, or fewer at the end, without consuming them.
@@ -191,11 +189,10 @@ func (in *Input) Read(p []byte) (n int, err error) {
 
 // Inner returns the input for a stream that was unpacked or decoded from in.
 func (in *Input) Inner(stream io.Reader) *Input {
-	return &Input{Stream: stream, Name: TrimCompression(in.Name), Beside: in.Beside, Depth: in.Depth + 1}
+	return &Input{Stream: stream, Name: TrimCompression(in.Name), ReadCompanion: in.ReadCompanion, Depth: in.Depth + 1}
 }
 
-// RandomAccess returns all of in, none of which may have been consumed. A stream
-// is first copied to a temporary file.
+// RandomAccess returns all of in, none of which may have been consumed. A stream is first copied to a temporary file.
 func (j *Job) RandomAccess(in *Input) (*io.SectionReader, error) {
 	if in.File != nil {
 		return in.File, nil
@@ -204,7 +201,7 @@ func (j *Job) RandomAccess(in *Input) (*io.SectionReader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("this format needs a temporary copy: %w", err)
 	}
-	// Where an open file can be removed, not even a kill leaves it behind.
+	// Removing the open file now, where the system allows it, means that a crash cannot leave it behind.
 	if os.Remove(temp.Name()) != nil {
 		j.OnClose(func() error { return os.Remove(temp.Name()) })
 	}
@@ -221,7 +218,8 @@ func (j *Job) RandomAccess(in *Input) (*io.SectionReader, error) {
 			return nil, err
 		}
 		if size > MaxUnpackedBytes {
-			return nil, Errorf(ErrLimit, "the stream is longer than the limit of %s for a temporary copy", humanize.IBytes(MaxUnpackedBytes))
+			return nil, Errorf(ErrLimit, "the stream is longer than the limit of %s for a temporary copy",
+				humanize.IBytes(MaxUnpackedBytes))
 		}
 	}
 }
@@ -249,6 +247,6 @@ func TrimCompression(path string) string {
 	return path
 }
 
-// A Folder returns the content of a file that accompanies the vectors, or an
+// A CompanionReader returns the content of a file that accompanies the vectors, or an
 // error that matches fs.ErrNotExist.
-type Folder func(name string) ([]byte, error)
+type CompanionReader func(name string) ([]byte, error)

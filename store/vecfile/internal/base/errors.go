@@ -20,18 +20,9 @@ var (
 	ErrUnwritable = errors.New("format cannot hold the model")
 )
 
-// classError belongs to a class without repeating the class's text.
-type classError struct {
-	class   error
-	message string
-}
-
-func (e *classError) Error() string { return e.message }
-func (e *classError) Unwrap() error { return e.class }
-
-// Errorf returns an error that matches class under errors.Is.
+// Errorf returns an error that matches class under errors.Is. "%.0w" leaves the text of class out.
 func Errorf(class error, format string, args ...any) error {
-	return &classError{class, fmt.Sprintf(format, args...)}
+	return fmt.Errorf("%.0w%s", class, fmt.Sprintf(format, args...))
 }
 
 // Malformed returns an [ErrMalformed].
@@ -39,7 +30,7 @@ func Malformed(format string, args ...any) error {
 	return Errorf(ErrMalformed, format, args...)
 }
 
-// CutShort turns the end of the input in the middle of what into a malformed file.
+// CutShort turns the end of the input in the middle of what into an [ErrMalformed].
 func CutShort(err error, what string) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return Malformed("the file ends in the middle of %s", what)
@@ -47,8 +38,7 @@ func CutShort(err error, what string) error {
 	return err
 }
 
-// Excerpt quotes text from a file for a message, shortened and without control
-// characters.
+// Excerpt quotes text from a file for a message, shortened and without control characters.
 func Excerpt[T string | []byte](text T) string {
 	const longest = 60
 	if len(text) > longest {
@@ -126,15 +116,17 @@ func Refusal(name, alternative string) error {
 }
 
 // RefuseText returns an error if head starts a known text of another kind. The
-// first word of a vector file could look the same, so that is tried first.
+// first word of a vector file could look the same, so call this only once reading it as vectors has failed.
 func RefuseText(head []byte) error {
 	switch {
 	case markupStart.Match(head):
-		return Refusal("an HTML or XML page", "the download probably gave an error or sign-in page, so fetch the file by its direct address")
+		return Refusal("an HTML or XML page",
+			"the download probably gave an error or sign-in page, so fetch the file by its direct address")
 	case lfsStart.Match(head):
 		return Refusal("a Git LFS pointer", "run git lfs pull to fetch the real file")
 	case bytes.Count(head, []byte{0})*200 > len(head):
-		return Errorf(ErrFormat, "this is a binary file in no known vector format; it starts with %s", Excerpt(head[:min(len(head), 16)]))
+		return Errorf(ErrFormat, "this is a binary file in no known vector format; it starts with %s",
+			Excerpt(head[:min(len(head), 16)]))
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func Parse(text []byte, mark byte) (value float32, ok bool) {
 		return value, true
 	}
 	if len(text) == 0 || strings.IndexByte(firstBytes, text[0]) < 0 {
-		return 0, false // spares most words strconv's costly error
+		return 0, false // strconv allocates an error, which is slow
 	}
 	s := strings.ReplaceAll(string(text), "\u2212", "-") // the typographic minus
 	if mark != '.' {

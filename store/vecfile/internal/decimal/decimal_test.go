@@ -56,7 +56,8 @@ func TestParseSpellings(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"", "-", ".", "-0", "1.", ".5", "1e", "1e+", "1e-45", "1e39", "1e0001", "16777217", "7.038531e-26", "inf"} {
+	for _, seed := range []string{"", "-", ".", "-0", "1.", ".5", "1e", "1e+", "1e-45", "1e39", "1e0001", "16777217",
+		"7.038531e-26", "inf"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

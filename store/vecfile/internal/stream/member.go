@@ -42,7 +42,8 @@ func decodeDirectory(j *base.Job, dir string) (base.Format, base.Decoder, error)
 	if err != nil {
 		return "", nil, err
 	}
-	files := collection{kind: "directory", open: func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(dir, name)) }}
+	open := func(name string) (io.ReadCloser, error) { return os.Open(filepath.Join(dir, name)) }
+	files := collection{kind: "directory", open: open}
 	names := append(slices.Clone(modelFiles), j.Member)
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -68,12 +69,14 @@ func chooseMember(j *base.Job, files collection) (string, error) {
 		return named, nil
 	}
 	if len(files.names) > maxMembers && named == "" {
-		return "", base.Errorf(base.ErrMember, "the %s has %d files, too many to search; choose one with MEMBER", files.kind, len(files.names))
+		return "", base.Errorf(base.ErrMember, "the %s has %d files, too many to search; choose one with MEMBER",
+			files.kind, len(files.names))
 	}
 	candidates, needsCompanion := []string{named}, false
 	if len(files.names) <= maxMembers {
 		var err error
-		if candidates, needsCompanion, err = findCandidates(j, files); err != nil {
+		candidates, needsCompanion, err = findCandidates(j, files)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -84,17 +87,19 @@ func chooseMember(j *base.Job, files collection) (string, error) {
 	case len(candidates) == 0 && len(files.names) == 1 && j.Member == "":
 		return files.names[0], nil // Reading it says what is wrong.
 	case len(candidates) == 0:
-		return "", base.Errorf(base.ErrMember, "the %s has no vector file, only %s", files.kind, base.ListNames(files.names))
+		return "", base.Errorf(base.ErrMember, "the %s has no vector file, only %s",
+			files.kind, base.ListNames(files.names))
 	case len(candidates) == 1 && (j.Member == "" || needsCompanion):
 		return candidates[0], nil
 	case j.Member != "" && named == "":
-		return "", base.Errorf(base.ErrMember, "the %s has no member %s; its vector files are %s", files.kind, base.Excerpt(j.Member), base.ListNames(candidates))
+		return "", base.Errorf(base.ErrMember, "the %s has no member %s; its vector files are %s",
+			files.kind, base.Excerpt(j.Member), base.ListNames(candidates))
 	}
-	return "", base.Errorf(base.ErrMember, "the %s has %d vector files; choose with MEMBER among %s", files.kind, len(candidates), base.ListNames(candidates))
+	return "", base.Errorf(base.ErrMember, "the %s has %d vector files; choose with MEMBER among %s",
+		files.kind, len(candidates), base.ListNames(candidates))
 }
 
-// findCandidates returns the members with vectors, and whether any of them takes
-// its words from another.
+// findCandidates returns the members with vectors, and whether any of them takes its words from another.
 func findCandidates(j *base.Job, files collection) (candidates []string, needsCompanion bool, err error) {
 	for _, name := range modelFiles {
 		if slices.Contains(files.names, name) {
@@ -136,8 +141,8 @@ func (c collection) find(name string) string {
 	return matches[0]
 }
 
-// classify counts a member that cannot be read as vectors, so that its fault is
-// reported and another is not silently taken.
+// classify treats an unreadable member as a vector file, so that its error is
+// reported and another member is not silently chosen.
 func (c collection) classify(name string) memberKind {
 	member, err := c.open(name)
 	if err != nil {
@@ -157,7 +162,7 @@ func (c collection) classify(name string) memberKind {
 	return vectorMember
 }
 
-func diskFolder(dir string) base.Folder {
+func companionsIn(dir string) base.CompanionReader {
 	return func(name string) ([]byte, error) {
 		path := name
 		if !filepath.IsAbs(name) {

@@ -17,7 +17,8 @@ import (
 // Decode detects the format of in and starts to decode it.
 func Decode(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 	if in.Depth > base.MaxNesting {
-		return "", nil, base.Errorf(base.ErrLimit, "the file is packed more than the limit of %d layers deep", base.MaxNesting)
+		return "", nil, base.Errorf(base.ErrLimit, "the file is packed more than the limit of %d layers deep",
+			base.MaxNesting)
 	}
 	open, err := detect(in)
 	if err != nil {
@@ -95,7 +96,7 @@ func (s *meteredStream) Read(p []byte) (int, error) {
 	select {
 	case err := <-finished:
 		s.job.Meter.Done.Add(int64(n))
-		if err != io.EOF && errors.Is(err, io.EOF) { //nolint:errorlint // A wrapped one must not pass for the end.
+		if err != io.EOF && errors.Is(err, io.EOF) { //nolint:errorlint // A wrapped EOF is a failure.
 			err = errors.New(err.Error())
 		}
 		return copy(p, s.buffer[:n]), err
@@ -124,10 +125,10 @@ func DecodePath(j *base.Job, path string) (base.Format, base.Decoder, error) {
 	j.Meter.Total = info.Size()
 	file := meteredFile{j, f}
 	return Decode(j, &base.Input{
-		Stream: io.NewSectionReader(file, 0, info.Size()),
-		File:   io.NewSectionReader(file, 0, info.Size()),
-		Name:   filepath.Base(path),
-		Beside: diskFolder(filepath.Dir(path)),
+		Stream:        io.NewSectionReader(file, 0, info.Size()),
+		File:          io.NewSectionReader(file, 0, info.Size()),
+		Name:          filepath.Base(path),
+		ReadCompanion: companionsIn(filepath.Dir(path)),
 	})
 }
 
@@ -156,12 +157,12 @@ func openFile(j *base.Job, path string) (*os.File, error) {
 
 // DecodeStream is like DecodePath for a stream, whose companion files are in the current folder.
 func DecodeStream(j *base.Job, r io.Reader) (base.Format, base.Decoder, error) {
-	return Decode(j, &base.Input{Stream: &meteredStream{job: j, source: r}, Beside: diskFolder(".")})
+	return Decode(j, &base.Input{Stream: &meteredStream{job: j, source: r}, ReadCompanion: companionsIn(".")})
 }
 
 const (
-	saveWithGensim = "in Python, run gensim.models.KeyedVectors.load(path).save_word2vec_format('vectors.bin', binary=True), " +
-		"with .wv before .save_word2vec_format for a whole model"
+	saveWithGensim = "in Python, run gensim.models.KeyedVectors.load(path).save_word2vec_format('vectors.bin', " +
+		"binary=True), with .wv before .save_word2vec_format for a whole model"
 	saveAsCSV         = "save it as CSV"
 	saveAsSafetensors = "use the model's .safetensors file with its tokenizer.json"
 	unpackFirst       = "unpack it first"
@@ -174,13 +175,14 @@ var foreignFormats = []struct {
 	name, alternative string
 }{
 	{0, "FiFu\x00", "a finalfusion file", "convert it with: finalfusion convert -f finalfusion -t word2vec IN OUT"},
-	{0, "SQLite format 3\x00", "a Magnitude file or another SQLite database",
-		"for Magnitude, loop over pymagnitude.Magnitude(path) in Python and write each word and vector as a line of text"},
+	{0, "SQLite format 3\x00", "a Magnitude file or another SQLite database", "for Magnitude, loop over " +
+		"pymagnitude.Magnitude(path) in Python and write each word and vector as a line of text"},
 	{0, "\x80\x02\x8a\x0a", "a PyTorch checkpoint", saveAsSafetensors},
 	{0, "GGUF\x02\x00", "a GGUF model", saveAsSafetensors},
 	{0, "GGUF\x03\x00", "a GGUF model", saveAsSafetensors},
 	{0, "\x89HDF\r\n", "an HDF5 file", tensor.SaveAsNumPy},
-	{0, "PAR1\x15", "a Parquet file", "convert it with pandas.read_parquet(path).to_json('vectors.jsonl', orient='records', lines=True)"},
+	{0, "PAR1\x15", "a Parquet file",
+		"convert it with pandas.read_parquet(path).to_json('vectors.jsonl', orient='records', lines=True)"},
 	{0, "ARROW1\x00", "an Arrow file", saveAsCSV},
 	{0, "\xd0\xcf\x11\xe0", "an Excel workbook", saveAsCSV},
 	{0, "%PDF-1.", "a PDF document", "look for the vector file that it describes"},

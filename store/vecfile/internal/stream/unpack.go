@@ -56,8 +56,8 @@ func compressed(name string, open decompressor) base.Opener {
 	}
 }
 
-// An unpacker guards a decompressor's output. It measures that against the
-// original input, so nesting gains a bomb nothing.
+// An unpacker limits a decompressor's output. It compares that with the
+// original input, so nested layers cannot multiply the allowed ratio.
 type unpacker struct {
 	job      *base.Job
 	name     string
@@ -78,10 +78,11 @@ func (u *unpacker) Read(p []byte) (int, error) {
 	u.unpacked += int64(n)
 	switch {
 	case u.unpacked > base.MaxUnpackedBytes:
-		u.err = base.Errorf(base.ErrLimit, "the %s data unpacks to more than the limit of %s", u.name, humanize.IBytes(base.MaxUnpackedBytes))
+		u.err = base.Errorf(base.ErrLimit, "the %s data unpacks to more than the limit of %s",
+			u.name, humanize.IBytes(base.MaxUnpackedBytes))
 	case u.unpacked > freeUnpackedBytes+maxUnpackRatio*u.job.Meter.Done.Load():
-		u.err = base.Errorf(base.ErrLimit, "the %s data unpacks to more than %d times its size, like a decompression bomb; "+
-			"if you trust it, unpack it first", u.name, maxUnpackRatio)
+		u.err = base.Errorf(base.ErrLimit, "the %s data unpacks to more than %d times its size, "+
+			"like a decompression bomb; if you trust it, unpack it first", u.name, maxUnpackRatio)
 	case errors.Is(err, io.EOF):
 		u.err = io.EOF
 	case err != nil:
@@ -98,9 +99,11 @@ func (u *unpacker) explain(err error) error {
 	case u.source != nil && u.source.Err != nil && !errors.Is(u.source.Err, io.EOF):
 		return u.source.Err
 	case errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return base.Errorf(base.ErrLimit, "the zstd data needs a window above the limit of %s; unpack it first", humanize.IBytes(maxZstdWindow))
+		return base.Errorf(base.ErrLimit, "the zstd data needs a window above the limit of %s; unpack it first",
+			humanize.IBytes(maxZstdWindow))
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return base.Malformed("the %s data is cut short after %d unpacked bytes; was it fully downloaded?", u.name, u.unpacked)
+		return base.Malformed("the %s data is cut short after %d unpacked bytes; was it fully downloaded?",
+			u.name, u.unpacked)
 	}
 	return base.Malformed("the %s data is damaged after %d unpacked bytes: %v", u.name, u.unpacked, err)
 }
@@ -126,7 +129,7 @@ func openZip(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 	archive := zipArchive{j, map[string]*zip.File{}}
 	files := collection{kind: "archive", open: archive.open}
 	for _, member := range directory.File {
-		if !member.FileInfo().IsDir() && !strings.HasPrefix(path.Base(member.Name), "._") { // macOS adds those.
+		if !member.FileInfo().IsDir() && !strings.HasPrefix(path.Base(member.Name), "._") { // macOS metadata
 			archive.members[member.Name] = member
 			files.names = append(files.names, member.Name)
 		}
@@ -153,7 +156,7 @@ func openZip(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 	layer := &unpacker{job: j, name: "zip", stream: member}
 	j.Unpackers = append(j.Unpackers, layer)
 	inner := in.Inner(layer)
-	inner.Name, inner.Beside = path.Base(name), archive.folder(path.Dir(name))
+	inner.Name, inner.ReadCompanion = path.Base(name), archive.folder(path.Dir(name))
 	format, rows, err := Decode(j, inner)
 	if err != nil {
 		err = fmt.Errorf("member %s: %w", base.Excerpt(name), err)
@@ -163,7 +166,8 @@ func openZip(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 
 func refuseArchive(names []string) error {
 	switch {
-	case slices.Contains(names, "xl/workbook.xml"), slices.Contains(names, "content.xml") && slices.Contains(names, "mimetype"):
+	case slices.Contains(names, "xl/workbook.xml"),
+		slices.Contains(names, "content.xml") && slices.Contains(names, "mimetype"):
 		return base.Refusal("an Excel or OpenDocument workbook", saveAsCSV)
 	case slices.ContainsFunc(names, func(name string) bool { return path.Base(name) == "data.pkl" }):
 		return base.Refusal("a PyTorch checkpoint", saveAsSafetensors)
@@ -186,7 +190,7 @@ func (a zipArchive) open(name string) (io.ReadCloser, error) {
 	return member, nil
 }
 
-func (a zipArchive) folder(dir string) base.Folder {
+func (a zipArchive) folder(dir string) base.CompanionReader {
 	return func(name string) ([]byte, error) {
 		if near := path.Join(dir, name); a.members[near] != nil {
 			name = near
@@ -195,10 +199,11 @@ func (a zipArchive) folder(dir string) base.Folder {
 		if entry == nil {
 			return nil, fs.ErrNotExist
 		}
-		// A companion is held in memory, so it gets no free allowance. The zip
-		// reader holds it to the size that it declares.
+		// A companion is held in memory, so freeUnpackedBytes does not apply. The zip
+		// reader enforces the declared size.
 		const small = 1 << 20
-		if size := entry.UncompressedSize64; size > maxCompanionBytes || size > small && size/maxUnpackRatio > entry.CompressedSize64 {
+		size := entry.UncompressedSize64
+		if size > maxCompanionBytes || size > small && size/maxUnpackRatio > entry.CompressedSize64 {
 			return nil, largeCompanionError(name)
 		}
 		member, err := a.open(name)

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	FastTextMagic      = "\xba\x16\x4f\x2f"
+	fastTextMagic      = "\xba\x16\x4f\x2f"
 	fastTextVersion    = 12
 	fastTextSupervised = 3
 	fastTextEndOfLine  = "</s>" // the one word without subwords
@@ -72,7 +72,8 @@ func openFastText(j *base.Job, in *base.Input) (base.Format, base.Decoder, error
 		return "", nil, base.Refusal("a quantized fastText model (.ftz)", "use the .bin or .vec file of the same model")
 	}
 	if shape.Rows != int64(d.header.Words)+int64(d.header.Buckets) || shape.Columns != int64(d.header.Dimensions) {
-		return "", nil, base.Malformed("offset %d: the fastText matrix of %d by %d does not match the header", end, shape.Rows, shape.Columns)
+		return "", nil, base.Malformed("offset %d: the fastText matrix of %d by %d does not match the header",
+			end, shape.Rows, shape.Columns)
 	}
 	d.matrix, err = newMatrix(file, end+int64(binary.Size(shape)), shape.Rows, shape.Columns, float32Element)
 	if err != nil {
@@ -90,13 +91,15 @@ func (h *fastTextHeader) read(r io.Reader) error {
 		return base.CutShort(err, "the fastText header")
 	}
 	if h.Version > fastTextVersion {
-		return base.Errorf(base.ErrFormat, "this fastText model has version %d, and only versions up to %d can be read", h.Version, fastTextVersion)
+		return base.Errorf(base.ErrFormat, "this fastText model has version %d, and only versions up to %d can be read",
+			h.Version, fastTextVersion)
 	}
 	if h.Buckets == 0 || h.Version < fastTextVersion && h.Model == fastTextSupervised {
 		h.MaxLength = 0 // Such models have no subwords, whatever they say.
 	}
 	if h.Words < 0 || h.Entries < h.Words || h.Buckets < 0 || h.MaxLength > maxSubwordLength {
-		return base.Malformed("the fastText header is damaged: %d words, %d buckets, subwords of up to %d characters", h.Words, h.Buckets, h.MaxLength)
+		return base.Malformed("the fastText header is damaged: %d words, %d buckets, subwords of up to %d characters",
+			h.Words, h.Buckets, h.MaxLength)
 	}
 	return nil
 }

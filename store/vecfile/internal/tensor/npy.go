@@ -59,11 +59,13 @@ func parseNpyHeader(head []byte) (h npyHeader, err error) {
 	text := head[start:h.size]
 	kind, shape := npyType.FindSubmatch(text), npyShape.FindSubmatch(text)
 	if kind == nil || shape == nil {
-		return h, base.Errorf(base.ErrFormat, "the .npy file does not hold a plain array: %s; %s", base.Excerpt(text), SaveAsNumPy)
+		return h, base.Errorf(base.ErrFormat, "the .npy file does not hold a plain array: %s; %s",
+			base.Excerpt(text), SaveAsNumPy)
 	}
 	h.kind, h.bigEndian, h.columnMajor = string(kind[2]), string(kind[1]) == ">", npyColumnMajor.Match(text)
 	if h.kind[0] == 'O' {
-		return h, base.Refusal("a NumPy array of pickled Python objects", "save it after astype('float32'), or astype(str) for words")
+		return h, base.Refusal("a NumPy array of pickled Python objects",
+			"save it after astype('float32'), or astype(str) for words")
 	}
 	for _, extent := range bytes.FieldsFunc(shape[1], func(r rune) bool { return strings.ContainsRune(", L", r) }) {
 		h.shape = append(h.shape, base.ParseCount(extent))
@@ -75,7 +77,8 @@ func parseNpyHeader(head []byte) (h npyHeader, err error) {
 func (h npyHeader) matrixElement() (element, error) {
 	e, ok := npyElements[h.kind]
 	if !ok || len(h.shape) != 2 {
-		return e, base.Errorf(base.ErrFormat, "the .npy array has type %s and shape %v; vectors need floats and two axes", h.kind, h.shape)
+		return e, base.Errorf(base.ErrFormat,
+			"the .npy array has type %s and shape %v; vectors need floats and two axes", h.kind, h.shape)
 	}
 	if h.bigEndian {
 		e = e.bigEndian()
@@ -107,7 +110,8 @@ func openNumPy(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 		return "", nil, err
 	}
 	d := &npyDecoder{element: e, raw: make([]byte, int(columns)*e.size), vector: make([]float32, columns)}
-	if d.words, err = findWordList(j, in, rows); err != nil {
+	d.words, err = findWordList(j, in, rows)
+	if err != nil {
 		return "", nil, err
 	}
 	if !header.columnMajor {
@@ -183,7 +187,8 @@ func WordListNames(array string) []string {
 	}
 	if array != "" {
 		stem := strings.TrimSuffix(array, path.Ext(array))
-		for _, suffix := range []string{WordListSuffix, ".words", ".vocab", ".vocab.txt", "_words.txt", "_vocab.txt", ".txt"} {
+		suffixes := []string{WordListSuffix, ".words", ".vocab", ".vocab.txt", "_words.txt", "_vocab.txt", ".txt"}
+		for _, suffix := range suffixes {
 			names = append(names, stem+suffix)
 		}
 	}
@@ -202,7 +207,7 @@ func findWordList(j *base.Job, in *base.Input, rows int64) ([]string, error) {
 		return nil, base.Errorf(base.ErrMember, "a .npy array has no words; name its word list with MEMBER")
 	}
 	for _, name := range names {
-		data, err := in.Beside(name)
+		data, err := in.ReadCompanion(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -239,7 +244,8 @@ func parseNpyWords(data []byte) ([]string, error) {
 		return nil, err
 	}
 	width, unicode := base.ParseCount([]byte(header.kind[1:])), header.kind[0] == 'U'
-	if !unicode && header.kind[0] != 'S' || header.bigEndian || len(header.shape) != 1 || width < 1 || width > base.MaxLineBytes {
+	if !unicode && header.kind[0] != 'S' || header.bigEndian || len(header.shape) != 1 || width < 1 ||
+		width > base.MaxLineBytes {
 		return nil, base.Malformed("expected one axis of strings, not type %s and shape %v", header.kind, header.shape)
 	}
 	if unicode {

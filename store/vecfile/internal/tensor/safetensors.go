@@ -53,8 +53,7 @@ type tokenDecoder struct {
 	tokens []token
 	id     int64
 	table  *matrix
-	// A model2vec model may share rows between tokens, and scale them. Either
-	// may be nil.
+	// A model2vec model may share rows between tokens, and scale them. Either may be nil.
 	mapping, weights *matrix
 }
 
@@ -80,19 +79,18 @@ func openSafetensors(j *base.Job, in *base.Input) (base.Format, base.Decoder, er
 		return "", nil, err
 	}
 	d := &tokenDecoder{tokens: vocabulary.words}
-	if d.table, err = tensors.open(name); err != nil {
+	var mappingErr, weightsErr error
+	d.table, err = tensors.open(name)
+	if name == "embeddings" {
+		d.mapping, mappingErr = tensors.open("mapping")
+		d.weights, weightsErr = tensors.open("weights")
+	}
+	if err := cmp.Or(err, mappingErr, weightsErr); err != nil {
 		return "", nil, err
 	}
-	if name == "embeddings" {
-		if d.mapping, err = tensors.open("mapping"); err != nil {
-			return "", nil, err
-		}
-		if d.weights, err = tensors.open("weights"); err != nil {
-			return "", nil, err
-		}
-	}
 	if d.mapping == nil && d.table.rows < int64(vocabulary.size) {
-		return "", nil, base.Malformed("the tokenizer has %s, but the tensor %s has only %s; are they from the same model?",
+		return "", nil, base.Malformed("the tokenizer has %s, but the tensor %s has only %s; "+
+			"are they from the same model?",
 			base.Plural(vocabulary.size, "token"), base.Excerpt(name), base.Plural(d.table.rows, "row"))
 	}
 	j.Meter.Fraction = func() float64 { return 1 - float64(len(d.tokens))/float64(len(vocabulary.words)) }
@@ -104,11 +102,13 @@ func findTokenizer(j *base.Job, in *base.Input) (*vocabulary, error) {
 	if strings.HasSuffix(j.Member, ".json") {
 		name = j.TakeMember()
 	} else if in.Name == "" {
-		return nil, base.Errorf(base.ErrMember, "a safetensors file has no words; name its %s with MEMBER", tokenizerName)
+		return nil, base.Errorf(base.ErrMember, "a safetensors file has no words; name its %s with MEMBER",
+			tokenizerName)
 	}
-	data, err := in.Beside(name)
+	data, err := in.ReadCompanion(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, base.Errorf(base.ErrMember, "a safetensors file has no words, and there is no %s beside it; put the model's there", name)
+		return nil, base.Errorf(base.ErrMember,
+			"a safetensors file has no words, and there is no %s beside it; put the model's there", name)
 	}
 	if err != nil {
 		return nil, err
@@ -143,10 +143,12 @@ func readTensorFile(file *io.SectionReader) (*tensorFile, error) {
 }
 
 func (f *tensorFile) chooseTable(chosen string) (string, error) {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(f.tensors)), func(name string) bool { return len(f.tensors[name].Shape) != 2 })
+	names := slices.Sorted(maps.Keys(f.tensors))
+	names = slices.DeleteFunc(names, func(name string) bool { return len(f.tensors[name].Shape) != 2 })
 	if chosen != "" {
 		if !slices.Contains(names, chosen) {
-			return "", base.Errorf(base.ErrMember, "there is no table %s; the file has %s", base.Excerpt(chosen), base.ListNames(names))
+			return "", base.Errorf(base.ErrMember, "there is no table %s; the file has %s",
+				base.Excerpt(chosen), base.ListNames(names))
 		}
 		return chosen, nil
 	}
@@ -154,15 +156,17 @@ func (f *tensorFile) chooseTable(chosen string) (string, error) {
 		return names[0], nil
 	}
 	for _, usual := range tokenTableNames {
-		if i := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix("."+name, "."+usual) }); i >= 0 {
-			return names[i], nil
+		for _, name := range names {
+			if strings.HasSuffix("."+name, "."+usual) {
+				return name, nil
+			}
 		}
 	}
-	return "", base.Errorf(base.ErrMember, "no tensor has a usual name for a token table; choose with MEMBER among %s", base.ListNames(names))
+	return "", base.Errorf(base.ErrMember, "no tensor has a usual name for a token table; choose with MEMBER among %s",
+		base.ListNames(names))
 }
 
-// open returns the named tensor, or nil if there is none. A tensor of one axis
-// has one column.
+// open returns the named tensor, or nil if there is none. A tensor of one axis has one column.
 func (f *tensorFile) open(name string) (*matrix, error) {
 	t, ok := f.tensors[name]
 	if !ok {
@@ -170,7 +174,8 @@ func (f *tensorFile) open(name string) (*matrix, error) {
 	}
 	e, ok := tensorElements[t.Type]
 	if !ok {
-		return nil, base.Errorf(base.ErrFormat, "the tensor %s has type %s; save it as F32, F16 or BF16", base.Excerpt(name), base.Excerpt(t.Type))
+		return nil, base.Errorf(base.ErrFormat, "the tensor %s has type %s; save it as F32, F16 or BF16",
+			base.Excerpt(name), base.Excerpt(t.Type))
 	}
 	shape := slices.Concat(t.Shape, []int64{1, 1})
 	m, err := newMatrix(f.file, f.start+t.Offsets[0], shape[0], shape[1], e)
@@ -270,14 +275,16 @@ func parseTokenizer(data []byte) (*vocabulary, error) {
 		}
 	}
 	for _, added := range file.Added {
-		if special[added.ID] = added.Special; added.ID >= int64(len(tokens)) {
+		special[added.ID] = added.Special
+		if added.ID >= int64(len(tokens)) {
 			words[added.ID] = strings.TrimLeft(added.Content, " "+sentencePieceMark)
 		}
 	}
 
 	v := &vocabulary{size: len(tokens)}
 	for id, word := range words {
-		printable := utf8.ValidString(word) && !strings.ContainsFunc(word, unicode.IsControl) && strings.TrimSpace(word) != ""
+		printable := utf8.ValidString(word) && !strings.ContainsFunc(word, unicode.IsControl) &&
+			strings.TrimSpace(word) != ""
 		if printable && !special[id] && !placeholderToken.MatchString(word) {
 			v.words = append(v.words, token{word, id})
 		}
@@ -304,8 +311,7 @@ func (f *tokenizerFile) tokens() (tokens []token) {
 	return tokens
 }
 
-// wordRule returns the function that tells a word from a piece of one, and
-// removes its mark.
+// wordRule returns the function that tells a word from a piece of one, and removes its mark.
 func (f *tokenizerFile) wordRule(tokens []token) func(text string) (word string, ok bool) {
 	decode := func(text string) string { return text }
 	byteLevel := bytes.Contains(slices.Concat(f.PreTokenizer, f.Decoder), []byte(`"ByteLevel"`))
@@ -313,7 +319,9 @@ func (f *tokenizerFile) wordRule(tokens []token) func(text string) (word string,
 		decode = decodeByteLevel
 	}
 	startsWith := func(mark string) bool {
-		return slices.ContainsFunc(tokens, func(t token) bool { return len(t.text) > len(mark) && strings.HasPrefix(t.text, mark) })
+		return slices.ContainsFunc(tokens, func(t token) bool {
+			return len(t.text) > len(mark) && strings.HasPrefix(t.text, mark)
+		})
 	}
 	switch {
 	case f.Model.Continuation != "":
@@ -334,7 +342,7 @@ func (f *tokenizerFile) wordRule(tokens []token) func(text string) (word string,
 	return func(text string) (string, bool) { return text, true }
 }
 
-// decodeByteLevel undoes GPT-2's spelling of bytes. Those that print in Latin-1
+// decodeByteLevel undoes GPT-2's byte-level encoding. Bytes that print in Latin-1
 // stand for themselves, and the rest count up from U+0100, so that a space is Ġ.
 func decodeByteLevel(text string) string {
 	const (

@@ -1,5 +1,4 @@
-// Package tensor reads the formats that store numbers in binary: word2vec, fastText, NumPy, safetensors and
-// coder/hnsw.
+// Package tensor reads the formats that store numbers in binary: word2vec, fastText, NumPy, safetensors and coder/hnsw.
 package tensor
 
 import (
@@ -19,7 +18,7 @@ import (
 // Detect returns the opener of the format that head starts, or nil if it is none of this package's.
 func Detect(head []byte) base.Opener {
 	switch {
-	case base.HasPrefix(head, FastTextMagic):
+	case base.HasPrefix(head, fastTextMagic):
 		return openFastText
 	case base.HasPrefix(head, NpyMagic):
 		return openNumPy
@@ -127,7 +126,8 @@ func newMatrix(file *io.SectionReader, start, rows, columns int64, e element) (*
 	}
 	rowBytes := columns * int64(e.size)
 	if start < 0 || start > file.Size() || rows < 0 || rows > (file.Size()-start)/rowBytes {
-		return nil, base.Malformed("offset %d: the file ends in the middle of its matrix of %d by %d; was it fully downloaded?", file.Size(), rows, columns)
+		return nil, base.Malformed("offset %d: the file ends in the middle of its matrix of %d by %d; "+
+			"was it fully downloaded?", file.Size(), rows, columns)
 	}
 	return &matrix{file, start, rows, e, make([]byte, rowBytes), make([]float32, columns)}, nil
 }

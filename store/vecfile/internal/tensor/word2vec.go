@@ -18,16 +18,15 @@ import (
 
 var binaryHeader = regexp.MustCompile(`^(?:\x{feff})? *(\d+)[ \t]+(\d+) *(\r?)\n`)
 
-// isWord2VecBinary reports whether head is a "rows dimensions" line followed by
-// something other than lines of numbers.
+// isWord2VecBinary reports whether head is a "rows dimensions" line followed by something other than lines of numbers.
 func isWord2VecBinary(head []byte) bool {
 	header := binaryHeader.FindSubmatch(head)
 	if header == nil {
 		return false
 	}
 	body := head[len(header[0]):]
-	const tooLongForChance = 64 // A float or two may look like letters.
-	if (len(body) > tooLongForChance || base.ParseCount(header[2]) > 1) && text.IsPlainText(body) {
+	const minLength = 64 // A float or two may look like letters.
+	if (len(body) > minLength || base.ParseCount(header[2]) > 1) && text.IsPlainText(body) {
 		return false
 	}
 	return !text.LooksLikeRows(body)
@@ -48,7 +47,8 @@ type word2vecDecoder struct {
 func openWord2VecBinary(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 	header := binaryHeader.FindSubmatch(in.Ahead)
 	if len(header[3]) > 0 {
-		return "", nil, base.Malformed("line 1 ends in CRLF but binary data follows: a transfer in text mode has damaged this file")
+		return "", nil, base.Malformed("line 1 ends in CRLF but binary data follows: " +
+			"a transfer in text mode has damaged this file")
 	}
 	dimensions := base.ParseCount(header[2])
 	if err := base.CheckDimensions(dimensions); err != nil {
@@ -87,7 +87,8 @@ func (d *word2vecDecoder) readRecord() error {
 	}
 	gap := len(window) - len(record)
 	d.start = d.offset + int64(gap)
-	if d.rows++; d.rows == 2 {
+	d.rows++
+	if d.rows == 2 {
 		d.newlines = gap > 0
 	}
 
@@ -95,7 +96,8 @@ func (d *word2vecDecoder) readRecord() error {
 	switch {
 	case d.newlines && gap == 0, d.isMisaligned(word):
 		return base.Malformed("the record before, %s, does not end after %s: its word has a space in it, "+
-			"which this format cannot hold, or the header is wrong", base.Excerpt(d.word), base.Plural(len(d.vector), "number"))
+			"which this format cannot hold, or the header is wrong",
+			base.Excerpt(d.word), base.Plural(len(d.vector), "number"))
 	case len(word) > base.MaxWordBytes:
 		return base.LongWordError()
 	case !found || len(rest) < vectorBytes:
@@ -108,9 +110,8 @@ func (d *word2vecDecoder) readRecord() error {
 	return err
 }
 
-// isMisaligned reports whether word starts with the end of the previous vector.
-// gensim writes "ice cream" as it is. That reads as "ice", with a vector that
-// starts "cream " and leaves its last six bytes to the next word.
+// isMisaligned reports whether word starts with the end of the previous vector. gensim writes "ice cream" as it is.
+// That reads as "ice", with a vector that starts "cream " and leaves its last six bytes to the next word.
 func (d *word2vecDecoder) isMisaligned(word []byte) bool {
 	if d.rows == 1 {
 		return false
@@ -123,18 +124,16 @@ func (d *word2vecDecoder) isMisaligned(word []byte) bool {
 	}
 	exponent := word[d.wordTail-1] &^ 0x80
 	usualMagnitude := exponent >= 0x3a && exponent <= 0x40 // 0.0005 to 8
-	return usualMagnitude && slices.ContainsFunc(d.vector, isWild)
+	return usualMagnitude && slices.ContainsFunc(d.vector, isImplausible)
 }
 
-// isWild reports whether value has a magnitude that is common in random bytes
-// and rare in a model.
-func isWild(value float32) bool {
+// isImplausible reports whether value has a magnitude that is common in random bytes and rare in a model.
+func isImplausible(value float32) bool {
 	magnitude := math.Abs(float64(value))
 	return magnitude > 1e6 || magnitude > 0 && magnitude < 1e-12
 }
 
-// textBeforeSpace returns the length of the words, each with its space, that data
-// starts with.
+// textBeforeSpace returns the length of the words, each with its space, that data starts with.
 func textBeforeSpace(data []byte) int {
 	text := data[:len(data)-len(bytes.TrimLeftFunc(data, isPhraseRune))]
 	return bytes.LastIndexByte(text, ' ') + 1

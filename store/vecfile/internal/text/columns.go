@@ -22,15 +22,16 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 	rows := make([][][]byte, len(sample))
 	widths := make([]int, len(sample))
 	for i, line := range sample {
-		if rows[i] = splitCells(line.text, delimiter); len(rows[i]) > 1 && hasVector(rows[i]) {
+		rows[i] = splitCells(line.text, delimiter)
+		if len(rows[i]) > 1 && hasVector(rows[i]) {
 			widths[i] = len(rows[i])
 		}
 	}
-	width := commonest(widths)
+	width := mostFrequent(widths)
 	if width == 0 {
 		return textLayout{}, noRowsError(sample[0])
 	}
-	first, header, doubt := findFirstRow(rows, width)
+	first, header, warning := findFirstRow(rows, width)
 	before.titles = append(before.titles, sample[:first]...)
 	if header != nil {
 		before.titles = before.titles[:len(before.titles)-1]
@@ -39,14 +40,15 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 	if err := before.checkTitles(); err != nil {
 		return layout, err
 	}
-	if doubt != "" {
-		layout.warnings = append(layout.warnings, doubt)
+	if warning != "" {
+		layout.warnings = append(layout.warnings, warning)
 	}
 	if err := checkHeader(header, rows[first], width); err != nil {
 		return layout, fmt.Errorf("line %d: %w", sample[first].number, err)
 	}
 	if header == nil && delimiter == ',' && hasSplitDecimals(rows[first:]) {
-		return layout, base.Malformed("line %d: commas seem to be both separators and decimal marks; separate with semicolons", sample[first].number)
+		return layout, base.Malformed("line %d: commas seem to be both separators and decimal marks; "+
+			"separate with semicolons", sample[first].number)
 	}
 
 	columns := classifyColumns(header, rows[first:], width)
@@ -54,10 +56,12 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 		return layout, err
 	}
 	if ignored := dropOtherColumns(columns); len(ignored) > 0 {
-		layout.warnings = append(layout.warnings, "ignored the columns that are neither word nor vector: "+strings.Join(ignored, ", "))
+		layout.warnings = append(layout.warnings,
+			"ignored the columns that are neither word nor vector: "+strings.Join(ignored, ", "))
 	}
 	if isOutOfOrder(columns) {
-		layout.warnings = append(layout.warnings, "the numbered columns are out of order; the vectors follow the file's order")
+		layout.warnings = append(layout.warnings,
+			"the numbered columns are out of order; the vectors follow the file's order")
 	}
 	parser, dimensions := newTableParser(columns, delimiter)
 	if err := base.CheckDimensions(int64(dimensions)); err != nil {
@@ -69,7 +73,9 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 	if header != nil || delimiter != '\t' {
 		layout.format = base.CSV
 	} else {
-		parser.bareQuotes = slices.ContainsFunc(sample[first:], func(line sampleLine) bool { return !bytes.Contains(line.text, []byte(`"`)) })
+		parser.bareQuotes = slices.ContainsFunc(sample[first:], func(line sampleLine) bool {
+			return !bytes.Contains(line.text, []byte(`"`))
+		})
 	}
 	layout.parser, layout.dimensions = parser, dimensions
 	if header != nil {
@@ -78,23 +84,21 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 	return layout, checkSeparators(&layout, sample[first:])
 }
 
-var halfOfDecimal = regexp.MustCompile(`^(-0|0\d+)$`)
+var decimalFragment = regexp.MustCompile(`^(-0|0\d+)$`)
 
-// hasSplitDecimals reports whether rows have only whole numbers, some of which
-// make sense only as half of "-0,05".
+// hasSplitDecimals reports whether rows have only whole numbers, some of which make sense only as half of "-0,05".
 func hasSplitDecimals(rows [][][]byte) bool {
 	split := false
 	for _, row := range rows {
 		if slices.ContainsFunc(row, isFraction) || slices.ContainsFunc(row, isListCell) {
 			return false
 		}
-		split = split || len(row) > 2 && slices.ContainsFunc(row[1:], halfOfDecimal.Match)
+		split = split || len(row) > 2 && slices.ContainsFunc(row[1:], decimalFragment.Match)
 	}
 	return split
 }
 
-// isOutOfOrder reports whether the numbers that end the vector's column names
-// ever go down.
+// isOutOfOrder reports whether the numbers that end the vector's column names ever go down.
 func isOutOfOrder(columns []column) bool {
 	var numbers []int64
 	for _, c := range columns {
@@ -149,7 +153,8 @@ func chooseWordColumn(columns []column, firstRow sampleLine) error {
 	chosen := slices.IndexFunc(columns, isText)
 	if texts > 1 {
 		other := chosen + 1 + slices.IndexFunc(columns[chosen+1:], isText)
-		return base.Malformed("line %d: %s and %s are both in columns of text; keep one, or add a header that calls one \"word\"",
+		return base.Malformed("line %d: %s and %s are both in columns of text; "+
+			"keep one, or add a header that calls one \"word\"",
 			firstRow.number, base.Excerpt(columns[chosen].cells[0]), base.Excerpt(columns[other].cells[0]))
 	}
 	if texts == 0 {
@@ -158,9 +163,11 @@ func chooseWordColumn(columns []column, firstRow sampleLine) error {
 		if chosen < 0 || countFunc(columns[chosen].cells, isFraction)*2 > len(columns[chosen].cells) {
 			return noWordsError(firstRow)
 		}
-		if next := chosen + 1; next < len(columns) && isSequence(columns[chosen].cells) && columns[next].role == numberColumn &&
-			countFunc(columns[next].cells, isNumber) < len(columns[next].cells) && !slices.ContainsFunc(columns[next].cells, isFraction) {
-			chosen = next
+		if chosen+1 < len(columns) && isSequence(columns[chosen].cells) && columns[chosen+1].role == numberColumn {
+			next := columns[chosen+1].cells
+			if countFunc(next, isNumber) < len(next) && !slices.ContainsFunc(next, isFraction) {
+				chosen++ // The first column is a row number.
+			}
 		}
 	}
 	columns[chosen].role = wordColumn
@@ -175,18 +182,20 @@ func dropOtherColumns(columns []column) (names []string) {
 	endsInDigit := func(c column) bool {
 		return c.role == numberColumn && !isIndexName(c.name) && isDigits([]byte(c.name[len(c.name)-1:]))
 	}
-	numbered := countFunc(columns, endsInDigit)*2 > countFunc(columns, func(c column) bool { return c.role == numberColumn })
+	numbers := countFunc(columns, func(c column) bool { return c.role == numberColumn })
+	numbered := countFunc(columns, endsInDigit)*2 > numbers
 	for i := range columns {
 		c := &columns[i]
 		whole := countFunc(c.cells, isDigits) == len(c.cells)
+		isRowNumber := i < word && (word < len(columns)-1 || i == 0 && len(c.cells) > 1 && isSequence(c.cells))
 		switch {
 		case i == word, i == list, c.role == emptyColumn:
 			continue
-		case whole && c.name != "" && isIndexName(c.name),
-			whole && c.name == "" && i < word && (word < len(columns)-1 || i == 0 && len(c.cells) > 1 && isSequence(c.cells)):
+		case whole && isIndexName(c.name) && (c.name != "" || isRowNumber):
 			c.role = ignoredColumn
 			continue
-		case c.role == numberColumn && list < 0 && (endsInDigit(*c) || c.name == "" || !numbered && !isCountName(c.name)):
+		case c.role == numberColumn && list < 0 &&
+			(endsInDigit(*c) || c.name == "" || !numbered && !slices.Contains(countNames, c.name)):
 			continue
 		}
 		c.role = ignoredColumn
@@ -199,9 +208,7 @@ func dropOtherColumns(columns []column) (names []string) {
 	return names
 }
 
-func isCountName(name string) bool {
-	return slices.Contains([]string{"count", "freq", "frequency", "rank"}, name)
-}
+var countNames = []string{"count", "freq", "frequency", "rank"}
 
 func newTableParser(columns []column, delimiter byte) (parser *tableParser, dimensions int) {
 	parser = &tableParser{delimiter: delimiter}
@@ -232,7 +239,8 @@ func checkHeader(header, firstRow [][]byte, width int) error {
 	case missing < 0:
 		return base.Malformed("the row has %s, but the header has %d", base.Plural(width, "cell"), len(header))
 	case missing > 1, missing == 1 && isWordName(header[0]) && len(firstRow) > 1 && isNumber(firstRow[1]):
-		return base.Malformed("the row has %d cells, but the header has %d (are commas both separators and decimal marks?)", width, len(header))
+		return base.Malformed("the row has %d cells, but the header has %d "+
+			"(are commas both separators and decimal marks?)", width, len(header))
 	}
 	return nil
 }
@@ -242,27 +250,31 @@ func checkHeader(header, firstRow [][]byte, width int) error {
 func findFirstRow(rows [][][]byte, width int) (first int, header [][]byte, warning string) {
 	for ; first < len(rows)-1; first++ {
 		cells := slices.DeleteFunc(slices.Clone(rows[first]), func(text []byte) bool { return len(text) == 0 })
-		if full := len(cells) >= width-1 && len(rows[first]) >= width; full && hasVector(cells[min(1, len(cells)-1):]) ||
-			full && isFraction(cells[0]) || !isTitle(cells, width-1) {
+		full := len(cells) >= width-1 && len(rows[first]) >= width
+		if full && (hasVector(cells[min(1, len(cells)-1):]) || isFraction(cells[0])) || !isTitle(cells, width-1) {
 			break
 		}
 	}
 	if first < len(rows)-1 {
 		labels, numbered := cutColumnNumbers(rows[first])
 		fractions := slices.ContainsFunc(slices.Concat(rows[first+1:]...), isFraction)
-		known := !slices.ContainsFunc(labels, func(name []byte) bool { return !isWordName(name) && !isIndexName(strings.ToLower(string(name))) })
-		const tooLongForChance = 4
+		known := !slices.ContainsFunc(labels, func(name []byte) bool {
+			return !isWordName(name) && !isIndexName(strings.ToLower(string(name)))
+		})
+		const minNumbered = 4 // Fewer could count up by chance.
 		switch {
 		case numbered == 0, numbered+len(labels) < width-1:
 		case known && (fractions || len(labels) > 0):
 			return first + 1, rows[first], ""
-		case fractions && numbered >= tooLongForChance:
+		case fractions && numbered >= minNumbered:
 			return first + 1, rows[first], fmt.Sprintf("took the row of %s for column names", base.Excerpt(labels[0]))
 		case fractions && numbered > 1 && first == 0:
-			warning = fmt.Sprintf("took %s for a word; if its row names the columns, rename it to \"word\"", base.Excerpt(labels[0]))
+			warning = fmt.Sprintf("took %s for a word; if its row names the columns, rename it to \"word\"",
+				base.Excerpt(labels[0]))
 		}
 	}
-	if first > 0 && len(rows[first-1]) > 1 && (len(rows[first-1]) >= width-1 || slices.ContainsFunc(rows[first-1], isWordName)) {
+	if first > 0 && len(rows[first-1]) > 1 &&
+		(len(rows[first-1]) >= width-1 || slices.ContainsFunc(rows[first-1], isWordName)) {
 		header = rows[first-1]
 	}
 	return first, header, warning

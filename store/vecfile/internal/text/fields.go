@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
@@ -17,39 +18,16 @@ func lineEnd(text []byte) byte {
 	return '\n'
 }
 
-// trimLineEnd removes line ends, and the Ctrl-Z that ends a DOS file.
-func trimLineEnd(line []byte) []byte {
-	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == 0x1a) {
-		line = line[:len(line)-1]
-	}
-	return line
-}
-
-// cutLine returns text's first line, without its end, and the rest.
+// cutLine returns text's first line and the rest. It drops the line end, and the Ctrl-Z that ends a DOS file.
 func cutLine(text []byte, end byte) (line, rest []byte) {
-	if i := bytes.IndexByte(text, end); i >= 0 {
-		return trimLineEnd(text[:i]), text[i+1:]
-	}
-	return trimLineEnd(text), nil
+	line, rest, _ = bytes.Cut(text, []byte{end})
+	return bytes.TrimRight(line, "\n\r\x1a"), rest
 }
 
 // isBlank reports whether line is empty or a spreadsheet's row of empty cells.
-func isBlank(line []byte) bool {
-	for _, c := range line {
-		if !isAnySeparator(rune(c)) {
-			return false
-		}
-	}
-	return true
-}
+func isBlank(line []byte) bool { return len(bytes.TrimLeftFunc(line, isAnySeparator)) == 0 }
 
-func isAnySeparator(r rune) bool {
-	switch r {
-	case ' ', '\t', ',', ';', '|', '"', '\r', '\n':
-		return true
-	}
-	return false
-}
+func isAnySeparator(r rune) bool { return strings.ContainsRune(" \t,;|\"\r\n", r) }
 
 // Only the ASCII space and tab separate: any other space can be a word.
 func isBlankByte(c byte) bool { return c == ' ' || c == '\t' }
@@ -57,13 +35,6 @@ func isBlankByte(c byte) bool { return c == ' ' || c == '\t' }
 func trimLeftBlanks(text []byte) []byte {
 	for len(text) > 0 && isBlankByte(text[0]) {
 		text = text[1:]
-	}
-	return text
-}
-
-func trimRightBlanks(text []byte) []byte {
-	for len(text) > 0 && isBlankByte(text[len(text)-1]) {
-		text = text[:len(text)-1]
 	}
 	return text
 }
@@ -107,8 +78,9 @@ func parseNumber(field []byte, mark byte) (float32, error) {
 		return value, nil
 	case len(field) == 0:
 		return 0, base.Malformed("a number is missing (pandas writes NaN as an empty cell)")
-	case isNumber(field), bytes.ContainsRune(field, '.') && bytes.ContainsRune(field, ',') && isNumber(bytes.ReplaceAll(field, []byte(","), nil)):
-		return 0, base.Malformed("%s does not match the file's decimal mark %q; use one mark, and no thousands separators", base.Excerpt(field), mark)
+	case isNumber(field), bytes.ContainsRune(field, '.') && isNumber(bytes.ReplaceAll(field, []byte(","), nil)):
+		return 0, base.Malformed("%s does not match the file's decimal mark %q; "+
+			"use one mark, and no thousands separators", base.Excerpt(field), mark)
 	}
 	return 0, base.Malformed("%s is not a number", base.Excerpt(field))
 }
@@ -119,18 +91,21 @@ func parseList(list []byte, vector []float32) error {
 	for rest := trimBrackets(list); len(rest) > 0; count++ {
 		value, n := decimal.Scan(rest, '.')
 		if n == 0 || n < len(rest) && !isListSeparator(rest[n]) {
-			if n = slices.IndexFunc(rest, isListSeparator); n < 0 {
+			n = slices.IndexFunc(rest, isListSeparator)
+			if n < 0 {
 				n = len(rest)
 			}
 			var err error
-			if value, err = parseNumber(bytes.Trim(rest[:n], `"`), '.'); err != nil {
+			value, err = parseNumber(bytes.Trim(rest[:n], `"`), '.')
+			if err != nil {
 				return err
 			}
 		}
 		if count < len(vector) {
 			vector[count] = value
 		}
-		if rest = trimLeftBlanks(rest[n:]); len(rest) > 0 && rest[0] == ',' {
+		rest = trimLeftBlanks(rest[n:])
+		if len(rest) > 0 && rest[0] == ',' {
 			rest = trimLeftBlanks(rest[1:])
 		}
 	}

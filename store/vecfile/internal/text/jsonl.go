@@ -72,7 +72,8 @@ func inferJSONLines(before preamble, first sampleLine) (textLayout, error) {
 		parser.wordField, hasWord = chooseField(scalars, wordNames)
 		parser.vectorField, hasVector = chooseField(lists, vectorNames)
 		if !hasWord || !hasVector {
-			return textLayout{}, base.Errorf(base.ErrFormat, `line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
+			return textLayout{}, base.Errorf(base.ErrFormat,
+				`line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
 				first.number, base.Excerpt(first.text))
 		}
 	}
@@ -113,8 +114,7 @@ func (p *jsonParser) parse(line []byte, vector []float32, out *parsed) error {
 	return parseList(list, vector)
 }
 
-// fields returns the JSON of line's word and vector. Both are nil if either
-// comes twice.
+// fields returns the JSON of line's word and vector. Both are nil if either comes twice.
 func (p *jsonParser) fields(line []byte) (word, list []byte) {
 	named := p.wordField != p.vectorField
 	for name, value := range jsonMembers(line) {
@@ -129,14 +129,14 @@ func (p *jsonParser) fields(line []byte) (word, list []byte) {
 			list = value
 		}
 	}
-	if start := bytes.IndexByte(line, '"'); !named && word == nil && start >= 0 && base.HasPrefix(trimJSONSpace(line), "{") {
+	if start := bytes.IndexByte(line, '"'); !named && word == nil && start >= 0 &&
+		base.HasPrefix(trimJSONSpace(line), "{") {
 		word = line[start : start+jsonLength(line[start:])]
 	}
 	return word, list
 }
 
-// jsonMembers yields the unquoted names and the values of a valid JSON object, or
-// nil and each element of an array.
+// jsonMembers yields the unquoted names and the values of a valid JSON object, or nil and each element of an array.
 func jsonMembers(text []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(name, value []byte) bool) {
 		text = trimJSONSpace(text)
@@ -186,8 +186,8 @@ func jsonLength(text []byte) int {
 	}
 }
 
-// A byte that is not UTF-8 is written as this lone surrogate plus its value, as
-// with Python's "surrogateescape".
+// EscapedByte plus the value of a byte that is not UTF-8 is the lone surrogate that stands for it, as in Python's
+// "surrogateescape".
 const EscapedByte = 0xdc00
 
 // appendJSONText appends the text of a valid JSON string, given without its quotes.
@@ -207,7 +207,8 @@ func appendJSONText(dst, text []byte) []byte {
 			continue
 		}
 		r := hex(escape[1:])
-		if text = escape[5:]; base.HasPrefix(text, `\u`) {
+		text = escape[5:]
+		if base.HasPrefix(text, `\u`) {
 			if pair := utf16.DecodeRune(r, hex(text[2:])); pair != utf8.RuneError {
 				r, text = pair, text[6:]
 			}

@@ -21,21 +21,18 @@ const (
 
 // A lineParser reads the rows of one text layout. It is safe for concurrent use.
 type lineParser interface {
-	// parse fills vector from a line that is not blank, and appends its word to
-	// out.words.
+	// parse fills vector from a line that is not blank, and appends its word to out.words.
 	parse(line []byte, vector []float32, out *parsed) error
 }
 
 // parsed collects what a lineParser finds.
 type parsed struct {
 	words []byte
-	// numbered is set for a word such as "apollo 11", which could also be a row
-	// with one number too many.
+	// numbered is set for a word such as "apollo 11", which could also be a row with one number too many.
 	numbered bool
 }
 
-// A block is a run of whole lines on its way from the file, through a worker, to
-// the caller. Blocks are reused.
+// A block is a run of whole lines on its way from the file, through a worker, to the caller. Blocks are reused.
 type block struct {
 	text    []byte
 	readErr error // what follows text; io.EOF after the last block
@@ -154,7 +151,8 @@ func (d *lineDecoder) parse(b *block) {
 	for text := b.text; len(text) > 0; b.lines++ {
 		var line []byte
 		line, text = cutLine(text, d.layout.lineEnd)
-		if b.parseErr = d.parseLine(b, line); b.parseErr != nil {
+		b.parseErr = d.parseLine(b, line)
+		if b.parseErr != nil {
 			break
 		}
 	}
@@ -192,7 +190,8 @@ func (d *lineDecoder) Next() (string, []float32, error) {
 	d.row++
 	d.line, d.word = d.linesBefore+row.line, word
 	if row.numbered {
-		if d.numbered++; d.numbered == 1 {
+		d.numbered++
+		if d.numbered == 1 {
 			d.firstNumbered = fmt.Sprintf("%s at %s", base.Excerpt(word), d.Position())
 		}
 	}
@@ -202,7 +201,8 @@ func (d *lineDecoder) Next() (string, []float32, error) {
 func (d *lineDecoder) nextBlock() error {
 	done := d.current
 	d.linesBefore += done.lines
-	if d.blankBytes += len(done.text); len(done.rows) > 0 {
+	d.blankBytes += len(done.text)
+	if len(done.rows) > 0 {
 		d.blankBytes = 0
 	}
 	err := done.readErr
@@ -210,9 +210,10 @@ func (d *lineDecoder) nextBlock() error {
 	case done.parseErr != nil:
 		err = done.parseErr
 	case d.blankBytes > maxBlankBytes:
-		err = base.Errorf(base.ErrLimit, "blank lines run on for more than the limit of %s", humanize.IBytes(maxBlankBytes))
+		err = base.Errorf(base.ErrLimit, "blank lines run on for more than the limit of %s",
+			humanize.IBytes(maxBlankBytes))
 	case errors.Is(err, io.EOF):
-		d.warnOfDoubts()
+		d.warnAtEnd()
 		return io.EOF
 	}
 	if err != nil {
@@ -230,11 +231,13 @@ func (d *lineDecoder) nextBlock() error {
 	}
 }
 
-func (d *lineDecoder) warnOfDoubts() {
+func (d *lineDecoder) warnAtEnd() {
 	if d.numbered > 0 {
-		d.job.Warn("took a whole number after a space as part of %s, first %s", base.Plural(d.numbered, "word"), d.firstNumbered)
+		d.job.Warn("took a whole number after a space as part of %s, first %s",
+			base.Plural(d.numbered, "word"), d.firstNumbered)
 	}
 	if _, isTable := d.layout.parser.(*tableParser); isTable && totalLabel.MatchString(d.word) {
-		d.job.Warn("took the last row, %s at %s, for a word; delete it if it adds up the others", base.Excerpt(d.word), d.Position())
+		d.job.Warn("took the last row, %s at %s, for a word; delete it if it adds up the others",
+			base.Excerpt(d.word), d.Position())
 	}
 }

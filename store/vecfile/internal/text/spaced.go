@@ -26,7 +26,8 @@ func inferSpaced(before preamble, sample []sampleLine) (textLayout, error) {
 	}
 	dimensions, first, named := before.dimensions, 0, false
 	if dimensions == 0 {
-		if dimensions = commonest(widths); dimensions == 0 {
+		dimensions = mostFrequent(widths)
+		if dimensions == 0 {
 			return textLayout{}, noRowsError(sample[0])
 		}
 		if err := base.CheckDimensions(int64(dimensions)); err != nil {
@@ -89,16 +90,15 @@ func isIndexed(rows [][][]byte, dimensions int) bool {
 	return len(rows) > 1 && isSequence(firstFields)
 }
 
-// hasCSVQuotes reports whether every word is quoted, or the word `"` is spelled
-// as pandas does and never as it is.
+// hasCSVQuotes reports whether every word is quoted, or the word `"` appears only
+// in its escaped form, as pandas writes it.
 func hasCSVQuotes(rows [][][]byte, dimensions int) bool {
-	count := func(matches func(word string) bool) int {
-		return countFunc(rows, func(row [][]byte) bool { return matches(string(row[max(len(row)-dimensions-1, 0)])) })
+	var words []string
+	for _, row := range rows {
+		words = append(words, string(row[max(len(row)-dimensions-1, 0)]))
 	}
-	if len(rows) > 1 && count(func(word string) bool { return len(word) > 2 && word[len(word)-1] == '"' }) == len(rows) {
-		return true
-	}
-	return count(func(word string) bool { return word == `""""` }) > 0 && count(func(word string) bool { return word == `"` }) == 0
+	quoted := countFunc(words, func(word string) bool { return len(word) > 2 && word[len(word)-1] == '"' })
+	return len(words) > 1 && quoted == len(words) || slices.Contains(words, `""""`) && !slices.Contains(words, `"`)
 }
 
 func (p *spacedParser) parse(line []byte, vector []float32, out *parsed) error {
@@ -108,11 +108,13 @@ func (p *spacedParser) parse(line []byte, vector []float32, out *parsed) error {
 	word, ok := p.parseSimple(line, vector)
 	if !ok {
 		var err error
-		if word, err = p.parseFromRight(line, vector, out); err != nil {
+		word, err = p.parseFromRight(line, vector, out)
+		if err != nil {
 			return err
 		}
 	}
-	if quoted, rest, ok := cutQuoted(word); ok && len(rest) == 0 && len(quoted) > 0 && (p.quoted || bytes.IndexByte(quoted, ' ') >= 0) {
+	quoted, rest, ok := cutQuoted(word)
+	if ok && len(rest) == 0 && len(quoted) > 0 && (p.quoted || bytes.IndexByte(quoted, ' ') >= 0) {
 		out.words = appendUnquoted(out.words, quoted)
 	} else {
 		out.words = append(out.words, word...)
@@ -120,8 +122,7 @@ func (p *spacedParser) parse(line []byte, vector []float32, out *parsed) error {
 	return nil
 }
 
-// parseSimple reads the usual line in one pass: a word without blanks, then
-// plain numbers after single spaces.
+// parseSimple reads the usual line in one pass: a word without blanks, then plain numbers after single spaces.
 func (p *spacedParser) parseSimple(line []byte, vector []float32) (word []byte, ok bool) {
 	end := bytes.IndexByte(line, ' ')
 	if end <= 0 || bytes.IndexByte(line[:end], '\t') >= 0 {
@@ -144,7 +145,7 @@ func (p *spacedParser) parseSimple(line []byte, vector []float32) (word []byte, 
 func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed) (word []byte, err error) {
 	rest := line
 	for i := range slices.Backward(vector) {
-		rest = trimRightBlanks(rest)
+		rest = bytes.TrimRight(rest, " \t")
 		start := len(rest)
 		for start > 0 && !isBlankByte(rest[start-1]) {
 			start--
@@ -152,7 +153,8 @@ func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed
 		if start == 0 {
 			return nil, shortRowError(line, len(vector))
 		}
-		if vector[i], err = parseNumber(rest[start:], p.mark); err != nil {
+		vector[i], err = parseNumber(rest[start:], p.mark)
+		if err != nil {
 			if len(splitBlanks(line)) <= len(vector) {
 				err = shortRowError(line, len(vector))
 			}
@@ -160,10 +162,11 @@ func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed
 		}
 		rest = rest[:start]
 	}
-	word = trimLeftBlanks(trimRightBlanks(rest))
+	word = bytes.Trim(rest, " \t")
 	if len(word) == 0 {
 		// The word is itself blank, and one more blank ends it.
-		if word = bytes.Trim(rest[:len(rest)-1], " "); len(word) == 0 {
+		word = bytes.Trim(rest[:len(rest)-1], " ")
+		if len(word) == 0 {
 			word = rest[:len(rest)-1]
 		}
 		return word, nil
@@ -179,7 +182,8 @@ func shortRowError(line []byte, dimensions int) error {
 	if len(fields) == dimensions && isFraction(fields[0]) {
 		return base.Malformed("the row has no word, or is one number short")
 	}
-	return fmt.Errorf("%w: %s", widthError(trailingNumbers(fields[min(1, len(fields)):]), dimensions), base.Excerpt(line))
+	return fmt.Errorf("%w: %s",
+		widthError(trailingNumbers(fields[min(1, len(fields)):]), dimensions), base.Excerpt(line))
 }
 
 // checkSpacedWord tells a word with spaces from a row that is too wide.

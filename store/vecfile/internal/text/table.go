@@ -30,10 +30,9 @@ var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 type tableParser struct {
 	delimiter, mark byte
 	roles           []role
-	// bareQuotes is set where `"a"` is a word with its quotes, since a CSV writer
-	// would have had no reason to add them.
+	// bareQuotes is set where `"a"` is a word with its quotes, since a CSV writer would have had no reason to add them.
 	bareQuotes bool
-	// guarded is set where words may carry guardFormula's apostrophe.
+	// guarded is set where words may carry the apostrophe that the CSV writer puts before a formula.
 	guarded bool
 }
 
@@ -110,15 +109,15 @@ func (p *tableParser) widthError(line []byte) error {
 	case cells > len(p.roles):
 		hint = " (quote any cell that has the separator in it)"
 	}
-	return base.Malformed("the row has %s, but the table has %d%s: %s", base.Plural(cells, "cell"), len(p.roles), hint, base.Excerpt(line))
+	return base.Malformed("the row has %s, but the table has %d%s: %s",
+		base.Plural(cells, "cell"), len(p.roles), hint, base.Excerpt(line))
 }
 
 const openQuote = "a quote is left open; a cell cannot span lines, so use JSON Lines for such words"
 
 func hasOpenQuote(line []byte) bool { return bytes.Count(line, []byte(`"`))%2 == 1 }
 
-// IsFormula reports whether a spreadsheet would run word, once any apostrophes
-// at its start are gone.
+// IsFormula reports whether a spreadsheet would run word, once any apostrophes at its start are gone.
 func IsFormula(word []byte) bool {
 	word = bytes.TrimLeft(word, "'")
 	return len(word) > 0 && bytes.IndexByte([]byte("=+-@\t\r"), word[0]) >= 0
@@ -131,7 +130,7 @@ type cell struct {
 	quoted bool
 }
 
-// cutCell returns line's first cell, less the spaces around it, and the rest.
+// cutCell returns line's first cell, without the spaces around it, and the rest.
 func cutCell(line []byte, delimiter byte) (first cell, rest []byte, more bool) {
 	start := bytes.TrimLeft(line, " ")
 	if text, after, ok := cutQuoted(start); ok {
@@ -148,7 +147,7 @@ func cutCell(line []byte, delimiter byte) (first cell, rest []byte, more bool) {
 	return cell{text: bytes.Trim(raw, " "), raw: raw}, rest, more
 }
 
-// cutQuoted returns what is between the quote that starts text and its partner.
+// cutQuoted returns what is between the quote that starts text and its closing quote.
 func cutQuoted(text []byte) (inside, rest []byte, ok bool) {
 	if len(text) == 0 || text[0] != '"' {
 		return nil, nil, false
@@ -175,7 +174,7 @@ func appendUnquoted(dst, inside []byte) []byte {
 	return dst
 }
 
-// splitCells returns the texts of line's cells, less the empty ones at its end.
+// splitCells returns the texts of line's cells, without the empty ones at its end.
 func splitCells(line []byte, delimiter byte) [][]byte {
 	var cells [][]byte
 	for _, text := range plaintext.Cells(string(line), rune(delimiter)) {
@@ -190,7 +189,8 @@ func splitCells(line []byte, delimiter byte) [][]byte {
 // isListCell reports whether one cell holds a whole vector.
 func isListCell(text []byte) bool {
 	n := listLength(text)
-	return n > 0 && text[0] == '[' || n > 1 && !isNumber(text) && bytes.IndexByte(text, '.') >= 0 && !bytes.ContainsAny(text, ";|\t\"")
+	return n > 0 && text[0] == '[' ||
+		n > 1 && !isNumber(text) && bytes.IndexByte(text, '.') >= 0 && !bytes.ContainsAny(text, ";|\t\"")
 }
 
 // chooseDelimiter returns the separator under which most of the sample is
@@ -207,8 +207,7 @@ func chooseDelimiter(sample []sampleLine) byte {
 		}
 		return total
 	}
-	// Words with spaces and numbers in them favour blanks a little, so blanks
-	// must win clearly.
+	// Words with spaces and numbers in them favour blanks a little, so blanks must win clearly.
 	best, bestScore := byte(' '), numericBytes(splitBlanks, false)*2/3
 	for _, delimiter := range []byte(plaintext.Separators) {
 		split := func(line []byte) [][]byte { return splitCells(line, delimiter) }
@@ -221,8 +220,7 @@ func chooseDelimiter(sample []sampleLine) byte {
 
 var endsInFraction = regexp.MustCompile(`[ \t,;|:=\[(]-?\d+[.,]\d+([eE][-+]?\d+)?,?$`)
 
-// checkSeparators catches a file such as "cat 0.1,0.2", where the first number
-// would pass for part of every word.
+// checkSeparators catches a file such as "cat 0.1,0.2", where the first number would pass for part of every word.
 func checkSeparators(layout *textLayout, rows []sampleLine) error {
 	vector := make([]float32, layout.dimensions)
 	var out parsed
@@ -237,7 +235,9 @@ func checkSeparators(layout *textLayout, rows []sampleLine) error {
 }
 
 // wordNames are the usual names for the word's column or field, likeliest first.
-var wordNames = []string{"word", "words", "token", "tokens", "term", "lemma", "vocab", "key", "text", "label", "name", "id"}
+var wordNames = []string{
+	"word", "words", "token", "tokens", "term", "lemma", "vocab", "key", "text", "label", "name", "id",
+}
 
 func isWordName(name []byte) bool { return slices.Contains(wordNames, strings.ToLower(string(name))) }
 

@@ -82,7 +82,8 @@ func takeSample(in *base.Input) (sample []sampleLine, end byte, err error) {
 		case atEOF:
 			return nil, 0, base.ErrNoVectors
 		case size >= maxSampleBytes:
-			return nil, 0, base.Errorf(base.ErrLimit, "the file starts with more than the limit of %s of blank lines", humanize.IBytes(maxSampleBytes))
+			return nil, 0, base.Errorf(base.ErrLimit, "the file starts with more than the limit of %s of blank lines",
+				humanize.IBytes(maxSampleBytes))
 		}
 	}
 }
@@ -115,10 +116,12 @@ func inferLayout(sample []sampleLine) (textLayout, error) {
 	if IsJSONStart(sample[0].text) && (err != nil || layout.countRows(sample[:1]) == 0) {
 		return layout, explainJSON(sample)
 	}
-	if !errors.Is(err, base.ErrLimit) && isProse(sample) && (err != nil || layout.promisedRows < 0 && !layout.readsAll(sample)) {
+	if !errors.Is(err, base.ErrLimit) && isProse(sample) &&
+		(err != nil || layout.promisedRows < 0 && !layout.readsAll(sample)) {
 		return layout, noRowsError(sample[0])
 	}
-	if err == nil && layout.format == base.GloVe && layout.dimensions == 1 && layout.skippedLines > 0 && layout.countRows(sample)*2 <= len(sample) {
+	if err == nil && layout.format == base.GloVe && layout.dimensions == 1 && layout.skippedLines > 0 &&
+		layout.countRows(sample)*2 <= len(sample) {
 		return layout, noRowsError(sample[0]) // text whose last lines happen to end in a number
 	}
 	return layout, err
@@ -131,22 +134,23 @@ func isProse(sample []sampleLine) bool {
 
 func (l sampleLine) isProse() bool { return isTitle(bytes.FieldsFunc(l.text, isAnySeparator), 0) }
 
-// isTooWide spares the search for a layout a line that no layout could hold.
+// isTooWide reports whether a line has more fields than any layout allows, which saves trying them all.
 func (l sampleLine) isTooWide() bool {
-	const most = 4 * base.MaxDimensions // A number may have a decimal comma, a separator and padding.
+	const maxFields = 4 * base.MaxDimensions // A number may have a decimal comma, a separator and padding.
 	fields := 0
 	for i, c := range l.text {
 		if c != '"' && isAnySeparator(rune(c)) && (c != ' ' || i == 0 || l.text[i-1] != ' ') {
 			fields++
 		}
 	}
-	return fields > most
+	return fields > maxFields
 }
 
 // inferColumns finds the layout of words and numbers between separators.
 func inferColumns(sample []sampleLine) (textLayout, error) {
 	if i := slices.IndexFunc(sample, sampleLine.isTooWide); i >= 0 {
-		return textLayout{}, base.Errorf(base.ErrLimit, "line %d has far more fields than the limit of %d dimensions", sample[i].number, base.MaxDimensions)
+		return textLayout{}, base.Errorf(base.ErrLimit, "line %d has far more fields than the limit of %d dimensions",
+			sample[i].number, base.MaxDimensions)
 	}
 	before, sample, err := cutCountHeader(sample)
 	if err != nil {
@@ -179,12 +183,14 @@ func (l *textLayout) readsAll(sample []sampleLine) bool {
 }
 
 func noRowsError(first sampleLine) error {
-	return base.Errorf(base.ErrFormat, "this is not a vector file: its first lines are not words followed by numbers; line %d is %s",
+	return base.Errorf(base.ErrFormat,
+		"this is not a vector file: its first lines are not words followed by numbers; line %d is %s",
 		first.number, base.Excerpt(first.text))
 }
 
 func noWordsError(first sampleLine) error {
-	return base.Malformed("line %d: the rows have numbers but no words; put each row's word in its first column", first.number)
+	return base.Malformed("line %d: the rows have numbers but no words; put each row's word in its first column",
+		first.number)
 }
 
 func countFunc[T any](items []T, matches func(T) bool) int {
@@ -197,8 +203,8 @@ func countFunc[T any](items []T, matches func(T) bool) int {
 	return n
 }
 
-// commonest returns the most frequent positive value, the earliest of equals, or 0.
-func commonest(values []int) int {
+// mostFrequent returns the most frequent positive value, the earliest of equals, or 0.
+func mostFrequent(values []int) int {
 	counts := map[int]int{}
 	for _, value := range values {
 		if value > 0 {
@@ -262,21 +268,22 @@ func cutCountHeader(sample []sampleLine) (preamble, []sampleLine, error) {
 			return preamble{}, nil, fmt.Errorf("line %d: %w", line.number, err)
 		}
 		if i+1 == len(sample) {
-			return preamble{}, nil, base.Errorf(base.ErrEmpty, "the header promises %s, but the file has none", base.Plural(base.ParseCount(counts[1]), "row"))
+			return preamble{}, nil, base.Errorf(base.ErrEmpty, "the header promises %s, but the file has none",
+				base.Plural(base.ParseCount(counts[1]), "row"))
 		}
 		return preamble{sample[:i:i], base.ParseCount(counts[1]), int(dimensions)}, sample[i+1:], nil
 	}
 	return preamble{rows: -1}, sample, nil
 }
 
-// isTitle reports whether a line's fields are prose rather than a row, even a
-// damaged one, of about the given width.
+// isTitle reports whether a line's fields are prose rather than a row, even a damaged one, of about the given width.
 func isTitle(fields [][]byte, dimensions int) bool {
 	if len(fields) < 2 {
 		return true
 	}
 	numbers := countFunc(fields[1:], isNumber)
-	if numbers == 1 && dimensions != 1 && !slices.ContainsFunc(fields[1:], isFraction) && (dimensions >= 4 || !isNumber(fields[1])) {
+	if numbers == 1 && dimensions != 1 && !slices.ContainsFunc(fields[1:], isFraction) &&
+		(dimensions >= 4 || !isNumber(fields[1])) {
 		return true // as in "Word vectors 2024"
 	}
 	return numbers*2 < len(fields)-1 && (dimensions == 0 || numbers < dimensions)
@@ -292,7 +299,8 @@ func (p preamble) checkTitles() error {
 
 // layout starts a layout whose rows begin at first.
 func (p preamble) layout(first sampleLine) textLayout {
-	layout := textLayout{format: base.GloVe, promisedRows: p.rows, skippedLines: first.number - 1, skippedBytes: first.offset}
+	layout := textLayout{format: base.GloVe, promisedRows: p.rows}
+	layout.skippedLines, layout.skippedBytes = first.number-1, first.offset
 	if p.rows >= 0 {
 		layout.format = base.Word2Vec
 	}

@@ -22,12 +22,14 @@ func ParseWords(data []byte, rows int64) ([]string, error) {
 	for end := lineEnd(data); len(data) > 0; {
 		var line []byte
 		line, data = cutLine(data, end)
-		if line = bytes.Trim(line, " "); len(line) == 0 {
+		line = bytes.Trim(line, " ")
+		if len(line) == 0 {
 			continue
 		}
-		if count++; int64(count-1) <= rows { // One more than rows may be a header.
+		if int64(count) <= rows { // One more than rows may be a header.
 			words = append(words, string(line))
 		}
+		count++
 	}
 	if int64(count-1) == rows && isWordListHeader(words[0]) {
 		words, count = words[1:], count-1
@@ -53,7 +55,8 @@ var wordDecorations = []*regexp.Regexp{
 
 func stripDecoration(words []string) []string {
 	for _, decoration := range wordDecorations {
-		if len(words) < 2 || slices.ContainsFunc(words, func(word string) bool { return !decoration.MatchString(word) }) {
+		differs := func(word string) bool { return !decoration.MatchString(word) }
+		if len(words) < 2 || slices.ContainsFunc(words, differs) {
 			continue
 		}
 		for i, word := range words {
@@ -76,7 +79,8 @@ func parseJSONWords(data []byte) ([]string, error) {
 	words = make([]string, len(rows))
 	for word, row := range rows {
 		if row < 0 || row >= len(words) || words[row] != "" {
-			return nil, base.Malformed("the rows are not numbered 0 to %d: %s has %d", len(words)-1, base.Excerpt(word), row)
+			return nil, base.Malformed("the rows are not numbered 0 to %d: %s has %d",
+				len(words)-1, base.Excerpt(word), row)
 		}
 		words[row] = word
 	}

@@ -10,57 +10,55 @@ import (
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 
-// foldThreshold is how many writes a model's log may hold. A fold rewrites the
-// model, so waiting for a share of its size keeps the cost of a write constant.
-// The cap gives that up for large models, to keep the catalogue quick to open.
-func foldThreshold(m catalog.Manifest) int {
-	const fewest, maxLogBytes, bytesPerKey = 1024, 16 << 20, 64
-	return min(max(fewest, m.Words/8), maxLogBytes/(4*m.Dimensions+bytesPerKey))
+// compactionThreshold is how many writes a model's log may hold. Compaction rewrites the model, so a threshold in
+// proportion to its size keeps the amortised cost of a write constant. The cap keeps the catalogue quick to open.
+func compactionThreshold(m catalog.Manifest) int {
+	const minWrites, maxLogBytes, bytesPerKey = 1024, 16 << 20, 64
+	return min(max(minWrites, m.Words/8), maxLogBytes/(4*m.Dimensions+bytesPerKey))
 }
 
-// foldIfDue follows a write that is already durable, so its failure is not that
-// write's. The log stays valid at any length, and Compact reports the cause.
-func (m *Model) foldIfDue(ctx context.Context, manifest catalog.Manifest) {
+// compactIfDue returns no error, because the write before it is already durable and the log is valid at any length.
+// Compact reports the cause of a failure.
+func (m *Model) compactIfDue(ctx context.Context, manifest catalog.Manifest) {
 	s := m.store
-	if manifest.Pending < foldThreshold(manifest) || !s.folding.TryAcquire(1) {
+	if manifest.Pending < compactionThreshold(manifest) || !s.compacting.TryAcquire(1) {
 		return
 	}
-	defer s.folding.Release(1)
-	if manifest.Pending < s.retryFoldAt[manifest.Generation] {
+	defer s.compacting.Release(1)
+	if manifest.Pending < s.retryCompactionAt[manifest.Generation] {
 		return
 	}
-	if err := m.fold(ctx, false, nil); err != nil {
-		s.retryFoldAt[manifest.Generation] = 2 * manifest.Pending
+	if err := m.compactOnce(ctx, false, nil); err != nil {
+		s.retryCompactionAt[manifest.Generation] = 2 * manifest.Pending
 	}
 }
 
-// Compact folds the model's logged writes into its rows and graph, and frees the
+// Compact merges the model's logged writes into its rows and graph, and frees the
 // space of deleted rows. It also happens by itself as writes add up.
-func (m *Model) Compact(ctx context.Context) error { return m.foldUntilDone(ctx, false, nil) }
+func (m *Model) Compact(ctx context.Context) error { return m.compact(ctx, false, nil) }
 
-// Reindex is [Model.Compact] with a graph built afresh, also for a model that had
+// Reindex is [Model.Compact] with a graph built from scratch, also for a model that had
 // none. Unless nil, progress is told how many rows are linked.
 func (m *Model) Reindex(ctx context.Context, progress func(done, total int)) error {
-	return m.foldUntilDone(ctx, true, progress)
+	return m.compact(ctx, true, progress)
 }
 
-var errOvertaken = errors.New("another writer replaced the generation")
+var errConflict = errors.New("another writer replaced the generation")
 
-func (m *Model) foldUntilDone(ctx context.Context, reindex bool, progress func(done, total int)) error {
-	if err := m.store.folding.Acquire(ctx, 1); err != nil {
+func (m *Model) compact(ctx context.Context, reindex bool, progress func(done, total int)) error {
+	if err := m.store.compacting.Acquire(ctx, 1); err != nil {
 		return err
 	}
-	defer m.store.folding.Release(1)
+	defer m.store.compacting.Release(1)
 	for {
-		if err := m.fold(ctx, reindex, progress); !errors.Is(err, errOvertaken) {
+		if err := m.compactOnce(ctx, reindex, progress); !errors.Is(err, errConflict) {
 			return err
 		}
 	}
 }
 
-// fold writes a snapshot as a new generation. Writes that arrive meanwhile stay
-// in the log, on top of it.
-func (m *Model) fold(ctx context.Context, reindex bool, progress func(done, total int)) error {
+// compactOnce writes a snapshot as a new generation. Writes that arrive meanwhile stay in the log, on top of it.
+func (m *Model) compactOnce(ctx context.Context, reindex bool, progress func(done, total int)) error {
 	return m.store.publish(ctx, func(p *publication) error {
 		from, err := m.Snapshot(ctx)
 		if err != nil {
@@ -81,7 +79,7 @@ func (m *Model) fold(ctx context.Context, reindex bool, progress func(done, tota
 		return m.store.catalog.Update(ctx, func(tx *catalog.Tx) error {
 			now, _ := tx.Model(m.name)
 			if now.Generation != from.manifest.Generation {
-				return errOvertaken
+				return errConflict
 			}
 			now.Generation, now.Indexed = id, indexed
 			now.LogStart, now.Pending = from.manifest.LogEnd, now.Pending-from.manifest.Pending
@@ -113,7 +111,7 @@ func (s *Snapshot) flatten(ctx context.Context, keepGraph bool, progress func(do
 	}
 	b, err := builder.finish(ctx, s.nextRank)
 	if err == nil && keepGraph && s.base.graph != nil {
-		err = b.adopt(s.base.graph.Update(ctx, b.rows, moved, progress))
+		err = b.setGraph(s.base.graph.Update(ctx, b.rows, moved, progress))
 	}
 	return b, err
 }
