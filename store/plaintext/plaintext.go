@@ -90,25 +90,36 @@ func firstOf(separators string, test func(rune) bool) rune {
 	return ','
 }
 
-var spaceAfterQuote = regexp.MustCompile(`" +($|[\t;|,])`)
-
 // Cells splits one line as CSV, and trims the spaces around each cell. It also accepts what programs write without a
-// CSV library: spaces after a closing quote, and quotes that are part of a word.
+// CSV library: spaces around a quoted cell, and quotes that are part of a word.
 func Cells(line string, separator rune) []string {
-	cells := strings.Split(line, string(separator))
-	if strings.Contains(line, `"`) {
-		firstQuoted := `"` + strings.ReplaceAll(cells[0], `"`, `""`) + `"` + line[len(cells[0]):]
-		for _, attempt := range []string{line, spaceAfterQuote.ReplaceAllString(line, `"$1`), firstQuoted} {
-			r := csv.NewReader(strings.NewReader(attempt))
-			r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-			if record, err := r.Read(); err == nil {
-				cells = record
-				break
-			}
-		}
+	r := csv.NewReader(strings.NewReader(line))
+	r.Comma = separator
+	cells, err := r.Read()
+	if err != nil {
+		cells = splitInvalidCSV(line, string(separator))
 	}
 	for i, cell := range cells {
 		cells[i] = strings.Trim(cell, " ")
+	}
+	return cells
+}
+
+var quotedCell = regexp.MustCompile(`^ *"((?:[^"]|"")*)" *`)
+
+// splitInvalidCSV takes a cell literally unless quotes enclose all of it. The LazyQuotes of encoding/csv would let the
+// word `"` swallow the rest of its line.
+func splitInvalidCSV(line, separator string) (cells []string) {
+	for more := true; more; {
+		var cell string
+		m := quotedCell.FindStringSubmatch(line)
+		if m != nil && (m[0] == line || strings.HasPrefix(line[len(m[0]):], separator)) {
+			cell = strings.ReplaceAll(m[1], `""`, `"`)
+			_, line, more = strings.Cut(line[len(m[0]):], separator)
+		} else {
+			cell, line, more = strings.Cut(line, separator)
+		}
+		cells = append(cells, cell)
 	}
 	return cells
 }

@@ -55,6 +55,7 @@ func TestSplit(t *testing.T) {
 		"a,1\nb;c,2\n\"d\te\",3":      "a/1 b;c/2 d\te/3",
 		"Scores, 2024\na;1,5\nb;2,5":  "Scores/2024 a/1,5 b/2,5",
 		"a, 1.5\nb, 2.5\nc;3,5\nd\te": "a/1.5 b/2.5 c/3,5 d/e",
+		"\"[1, 2]\"\t \"a\"\t\"":      `[1, 2]/a/"`,
 		"mp3,12":                      "mp3/12",
 		`5" nail;6" nail`:             `5" nail/6" nail`,
 		`"a, b" , "c" `:               "a, b/c",
