@@ -93,11 +93,15 @@ func firstOf(separators string, test func(rune) bool) rune {
 // Cells splits one line as CSV, and trims the spaces around each cell. It also accepts what programs write without a
 // CSV library: spaces around a quoted cell, and quotes that are part of a word.
 func Cells(line string, separator rune) []string {
-	r := csv.NewReader(strings.NewReader(line))
-	r.Comma = separator
-	cells, err := r.Read()
-	if err != nil {
-		cells = splitInvalidCSV(line, string(separator))
+	cells := strings.Split(line, string(separator))
+	if strings.Contains(line, `"`) {
+		r := csv.NewReader(strings.NewReader(line))
+		r.Comma = separator
+		var err error
+		cells, err = r.Read()
+		if err != nil {
+			cells = splitInvalidCSV(line, string(separator))
+		}
 	}
 	for i, cell := range cells {
 		cells[i] = strings.Trim(cell, " ")

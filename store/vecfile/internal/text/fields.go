@@ -3,7 +3,6 @@ package text
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
@@ -21,20 +20,33 @@ func lineEnd(text []byte) byte {
 // cutLine returns text's first line and the rest. It drops the line end, and the Ctrl-Z that ends a DOS file.
 func cutLine(text []byte, end byte) (line, rest []byte) {
 	line, rest, _ = bytes.Cut(text, []byte{end})
-	return bytes.TrimRight(line, "\n\r\x1a"), rest
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == 0x1a) {
+		line = line[:len(line)-1]
+	}
+	return line, rest
 }
 
 // isBlank reports whether line is empty or a spreadsheet's row of empty cells.
 func isBlank(line []byte) bool { return len(bytes.TrimLeftFunc(line, isAnySeparator)) == 0 }
 
-func isAnySeparator(r rune) bool { return strings.ContainsRune(" \t,;|\"\r\n", r) }
+func isAnySeparator(r rune) bool {
+	return r == ' ' || r == '\t' || r == ',' || r == ';' || r == '|' || r == '"' || r == '\r' || r == '\n'
+}
 
 // Only the ASCII space and tab separate: any other space can be a word.
 func isBlankByte(c byte) bool { return c == ' ' || c == '\t' }
 
+// These two run for every number, and bytes.Trim is slower.
 func trimLeftBlanks(text []byte) []byte {
 	for len(text) > 0 && isBlankByte(text[0]) {
 		text = text[1:]
+	}
+	return text
+}
+
+func trimRightBlanks(text []byte) []byte {
+	for len(text) > 0 && isBlankByte(text[len(text)-1]) {
+		text = text[:len(text)-1]
 	}
 	return text
 }

@@ -145,7 +145,7 @@ func (p *spacedParser) parseSimple(line []byte, vector []float32) (word []byte, 
 func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed) (word []byte, err error) {
 	rest := line
 	for i := range slices.Backward(vector) {
-		rest = bytes.TrimRight(rest, " \t")
+		rest = trimRightBlanks(rest)
 		start := len(rest)
 		for start > 0 && !isBlankByte(rest[start-1]) {
 			start--
@@ -162,7 +162,7 @@ func (p *spacedParser) parseFromRight(line []byte, vector []float32, out *parsed
 		}
 		rest = rest[:start]
 	}
-	word = bytes.Trim(rest, " \t")
+	word = trimLeftBlanks(trimRightBlanks(rest))
 	if len(word) == 0 {
 		// The word is itself blank, and one more blank ends it.
 		word = bytes.Trim(rest[:len(rest)-1], " ")
