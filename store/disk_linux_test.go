@@ -41,7 +41,8 @@ func init() {
 		dir, entries := filepath.Join(disk, "store"), randomEntries(1, 100, 1000)
 		s := must(Open(dir, Options{}))
 		m := importEntries(ctx, s, "m", entries)
-		_, err := s.Import(ctx, "m", sourceOf(randomEntries(2, 7000, 1000)...), ImportOptions{Replace: true, NoIndex: true})
+		_, err := s.Import(ctx, "m", sourceOf(randomEntries(2, 7000, 1000)...),
+			ImportOptions{Replace: true, NoIndex: true})
 		expect(err, ErrDiskFull)
 		expectEntries(dir, entries)
 
@@ -66,7 +67,8 @@ func init() {
 		check(errors.Join(os.Remove(filler), s.Model("m").Compact(ctx), s.Close()))
 		readOnly := func(flag uintptr) { check(syscall.Mount("", disk, "", syscall.MS_REMOUNT|flag, "")) }
 		for _, lost := range []string{"", "LOCK", "catalogue/SEAL"} { // No seal is what a killed writer leaves.
-			if readOnly(0); lost != "" {
+			readOnly(0)
+			if lost != "" {
 				check(os.Remove(filepath.Join(dir, lost)))
 			}
 			readOnly(syscall.MS_RDONLY)
@@ -80,8 +82,40 @@ func init() {
 	}
 }
 
-func TestFullAndReadOnlyDisk(t *testing.T) {
-	child := asRole(t, "small disk", t.TempDir())
+func init() {
+	// A disk can be full with bytes to spare, when it has no inodes left.
+	roles["few inodes"] = func(args []string) {
+		ctx, entries := context.Background(), randomEntries(1, 20, 4)
+		for inodes := 1; inodes <= 40; inodes++ {
+			disk := filepath.Join(args[0], strconv.Itoa(inodes))
+			check(os.Mkdir(disk, 0o777))
+			if syscall.Mount("tmpfs", disk, "tmpfs", 0, fmt.Sprintf("size=64m,nr_inodes=%d", inodes)) != nil {
+				os.Exit(cannotMount)
+			}
+			fill := func() error {
+				s, err := Open(filepath.Join(disk, "store"), Options{})
+				if err != nil {
+					return err
+				}
+				_, err = s.Import(ctx, "m", sourceOf(entries...), ImportOptions{Replace: true})
+				return errors.Join(err, s.Close())
+			}
+			if err := fill(); errors.Is(err, ErrCorrupt) || err != nil && !errors.Is(err, ErrDiskFull) {
+				panic(fmt.Sprintf("with %d inodes: %v", inodes, err))
+			}
+			check(syscall.Mount("", disk, "", syscall.MS_REMOUNT, "nr_inodes=1000"))
+			check(fill())
+			expectEntries(filepath.Join(disk, "store"), entries)
+		}
+	}
+}
+
+func TestFullAndReadOnlyDisk(t *testing.T) { runWithPrivateMounts(t, "small disk") }
+
+func TestAFullDiskIsNotDamage(t *testing.T) { runWithPrivateMounts(t, "few inodes") }
+
+func runWithPrivateMounts(t *testing.T, role string) {
+	child := asRole(t, role, t.TempDir())
 	child.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 		UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
@@ -106,7 +140,8 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 	dir, trace := t.TempDir(), filepath.Join(t.TempDir(), "trace")
 	worker := asRole(t, "worker", dir, "0", "30")
 	worker.Path = strace
-	worker.Args = append([]string{strace, "-fy", "-o", trace, "-e", "trace=write,fsync,fdatasync,msync,mmap,openat,unlinkat"}, worker.Args...)
+	worker.Args = append([]string{strace, "-fy", "-o", trace, "-e",
+		"trace=write,fsync,fdatasync,msync,mmap,openat,unlinkat"}, worker.Args...)
 	if err := worker.Run(); err != nil {
 		t.Skip("strace cannot trace here: ", err)
 	}
@@ -125,7 +160,8 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 	for line := range strings.Lines(string(must(os.ReadFile(trace)))) {
 		if m := created.FindStringSubmatch(line); m != nil {
 			generation := filepath.Dir(m[1])
-			unsynced = append(unsynced, m[1], filepath.Join(generation, "MANIFEST"), generation, filepath.Dir(generation))
+			unsynced = append(unsynced, m[1], filepath.Join(generation, "MANIFEST"),
+				generation, filepath.Dir(generation))
 			dirty = true
 		} else if m := synced.FindStringSubmatch(line); m != nil {
 			unsynced = slices.DeleteFunc(unsynced, func(path string) bool { return path == m[1] })

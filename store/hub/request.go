@@ -9,9 +9,10 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cluedb/cluedb/store/retry"
 )
 
 const maxRedirects = 10
@@ -30,14 +31,16 @@ type fetcher struct {
 	folder string
 }
 
-// A response has a body whose errors are all transient.
+// A response has a body whose read errors are marked for retrying.
 type response struct {
 	*http.Response
 	body io.Reader
 }
 
-// request makes one request and passes any answer but a failure to handle.
-func (f *fetcher) request(ctx context.Context, method string, file remoteFile, header http.Header, handle func(response) error) error {
+// request makes one request and, unless its status is a failure, passes the response to handle.
+func (f *fetcher) request(
+	ctx context.Context, method string, file remoteFile, header http.Header, handle func(response) error,
+) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	request, err := http.NewRequestWithContext(ctx, method, file.address.String(), nil)
@@ -53,7 +56,10 @@ func (f *fetcher) request(ctx context.Context, method string, file remoteFile, h
 
 	client := *f.Client
 	client.CheckRedirect = f.checkRedirect
-	connecting := time.AfterFunc(f.ConnectTimeout, func() { cancel(fmt.Errorf("%w: no answer in %v", ErrTimeout, f.ConnectTimeout)) })
+	timer := func(limit time.Duration, cause string) *time.Timer {
+		return time.AfterFunc(limit, func() { cancel(fmt.Errorf("%w: %s %v", ErrTimeout, cause, limit)) })
+	}
+	connecting := timer(f.ConnectTimeout, "no answer in")
 	answer, err := client.Do(request)
 	connecting.Stop()
 	if err != nil {
@@ -63,7 +69,7 @@ func (f *fetcher) request(ctx context.Context, method string, file remoteFile, h
 	if err := checkStatus(answer, file); err != nil {
 		return err
 	}
-	stalled := time.AfterFunc(f.StallTimeout, func() { cancel(fmt.Errorf("%w: no data for %v", ErrTimeout, f.StallTimeout)) })
+	stalled := timer(f.StallTimeout, "no data for")
 	defer stalled.Stop()
 	return handle(response{answer, &watchedBody{ctx, answer.Body, stalled, f.StallTimeout}})
 }
@@ -104,23 +110,12 @@ func checkStatus(answer *http.Response, file remoteFile) error {
 	case code == http.StatusUnauthorized, code == http.StatusForbidden, code == http.StatusProxyAuthRequired:
 		return fmt.Errorf("%w: %s", ErrDenied, status)
 	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
-		return &transientError{errors.New(status), retryAfter(answer.Header.Get("Retry-After"))}
+		return &retry.Error{Err: errors.New(status), Wait: retry.After(answer.Header)}
 	}
 	return errors.New(status)
 }
 
-// retryAfter parses a number of seconds or a date.
-func retryAfter(value string) time.Duration {
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return time.Until(date)
-	}
-	return 0
-}
-
-// explainNetwork marks a failure as transient, unless waiting cannot mend it.
+// explainNetwork marks a failure as temporary, unless a retry cannot help.
 func explainNetwork(ctx context.Context, err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err // Its text has the whole address, with any secret.
@@ -137,7 +132,7 @@ func explainNetwork(ctx context.Context, err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		err = errClosedEarly
 	}
-	return &transientError{cause: err}
+	return &retry.Error{Err: err}
 }
 
 var errClosedEarly = errors.New("the connection closed early")
@@ -158,4 +153,19 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 		err = explainNetwork(b.ctx, err)
 	}
 	return n, err
+}
+
+// withRetries repeats try while it fails temporarily. try returns how many bytes have arrived.
+func (f *fetcher) withRetries(ctx context.Context, file remoteFile, try func() (int64, error)) error {
+	policy := retry.Policy{Attempts: f.Attempts, FirstPause: f.RetryWait, MaxWait: 5 * time.Minute}
+	err := policy.Do(ctx, try)
+	switch temporary, ok := errors.AsType[*retry.Error](err); {
+	case err == nil, errors.Is(err, ctx.Err()):
+		return err
+	case ok && temporary.Wait > policy.MaxWait:
+		err = fmt.Errorf("%w, and asks to try again in %v", err, temporary.Wait.Round(time.Second))
+	case ok:
+		err = fmt.Errorf("%w (gave up after %d tries)", err, f.Attempts)
+	}
+	return fmt.Errorf("downloading %s: %w", display(file.address), err)
 }

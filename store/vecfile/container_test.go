@@ -5,10 +5,13 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
 
 // petsBzip2 is petsText. Go has no bzip2 compressor.
-var petsBzip2, _ = base64.StdEncoding.DecodeString("QlpoOTFBWSZTWSdNCYQAAA/ZgAAQQAN6gCyAhAAgACEqbUBkGhTAATTWeoli5p4RUchNdI3Au8Jmfi7kinChIE6aEwg=")
+var petsBzip2, _ = base64.StdEncoding.DecodeString("QlpoOTFBWSZTWSdNCYQAAA/ZgAAQQAN6gCyAhAAgACEqbUBkGhTAATTWeoli" +
+	"5p4RUchNdI3Au8Jmfi7kinChIE6aEwg=")
 
 func TestContainersAreUnpacked(t *testing.T) {
 	for name, content := range map[string]string{
@@ -44,13 +47,14 @@ func TestMemberChooses(t *testing.T) {
 }
 
 func TestDamagedContainers(t *testing.T) {
-	long, npy := gzipped(manyRows(20_000, 3)), gzipped(npyFile("<f4", "2, 3", false, make([]float32, readSize)))
+	long, npy := gzipped(manyRows(20_000, 3)), gzipped(npyFile("<f4", "2, 3", false, make([]float32, base.ReadSize)))
 	read(t, long[:len(long)-20], Options{}).wantError(t, ErrMalformed, "gzip data is cut short")
 	read(t, long[:5], Options{}).wantError(t, ErrMalformed, "cut short")
 	read(t, string(petsBzip2[:30]), Options{}).wantError(t, ErrMalformed, "bzip2")
 	read(t, files{"v": petsText}.zipped()[:50], Options{}).wantError(t, ErrMalformed, "zip archive is damaged")
 	// The checksum comes after the last byte that the array needs.
-	files{"v.npy.gz": npy[:len(npy)-8] + "12345678", "v.txt": "cat\ndog\n"}.open(t, "v.npy.gz", Options{}).wantError(t, ErrMalformed, "damaged")
+	files{"v.npy.gz": npy[:len(npy)-8] + "12345678",
+		"v.txt": "cat\ndog\n"}.open(t, "v.npy.gz", Options{}).wantError(t, ErrMalformed, "damaged")
 }
 
 func TestForeignFilesAreRefusedByName(t *testing.T) {
@@ -96,9 +100,10 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	}
 
 	nested := petsText
-	for range maxNesting + 1 {
+	for range base.MaxNesting + 1 {
 		nested = gzipped(nested)
 	}
 	read(t, nested, Options{}).wantError(t, ErrLimit, "layers deep")
-	read(t, files{"v.npy": petsNpy, "v.txt": strings.Repeat("a\n", 1<<20)}.zipped(), Options{Member: "v.npy"}).wantError(t, ErrLimit, "word list")
+	read(t, files{"v.npy": petsNpy, "v.txt": strings.Repeat("a\n", 1<<20)}.zipped(),
+		Options{Member: "v.npy"}).wantError(t, ErrLimit, "word list")
 }
