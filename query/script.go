@@ -1,16 +1,14 @@
 package query
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/cluedb/cluedb/query/internal/errs"
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/store/plaintext"
 )
 
 // A Source is the text of one statement, and where in its script it starts.
@@ -26,7 +24,7 @@ func (src Source) locate(e *Error) *Error {
 // A Script splits a stream into statements. It reads no further than it must, so
 // a program on a pipe gets its answer as soon as it has sent a ";".
 type Script struct {
-	input   *bufio.Reader
+	input   io.Reader
 	chunk   []byte
 	readErr error
 
@@ -36,9 +34,9 @@ type Script struct {
 	skipping bool
 }
 
-// NewScript returns a script that reads r, in UTF-8 or, with a byte order mark, UTF-16.
+// NewScript returns a script that reads r, in UTF-8, UTF-16 or UTF-32.
 func NewScript(r io.Reader) *Script {
-	return &Script{input: bufio.NewReader(r), at: errs.Position{Line: 1, Column: 1}}
+	return &Script{input: r, at: errs.Position{Line: 1, Column: 1}}
 }
 
 // Next returns the next statement, or [io.EOF] after the last. A statement ends at
@@ -70,7 +68,7 @@ func (s *Script) consume(n int) { s.at, s.text = s.at.After(s.text[:n]), s.text[
 // read adds to the text, and reports false at the end of the input.
 func (s *Script) read() bool {
 	if s.chunk == nil {
-		s.start()
+		s.input, s.chunk = plaintext.NewReader(s.input), make([]byte, 64<<10)
 	}
 	// Each call has a long token scanned anew, so read on while nothing could end it.
 	var more []byte
@@ -84,21 +82,6 @@ func (s *Script) read() bool {
 	}
 	s.text += string(more)
 	return len(more) > 0
-}
-
-// start takes the byte order mark, without waiting for input that cannot be one.
-func (s *Script) start() {
-	const utf8Mark = "\uFEFF"
-	s.chunk = make([]byte, 64<<10)
-	switch first, _ := s.input.Peek(1); {
-	case len(first) == 0:
-	case first[0] >= 0xFE:
-		s.input = bufio.NewReader(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(s.input))
-	case first[0] == utf8Mark[0]:
-		if mark, _ := s.input.Peek(len(utf8Mark)); string(mark) == utf8Mark {
-			_, s.readErr = s.input.Discard(len(mark))
-		}
-	}
 }
 
 // skipToStatement drops spaces, comments and empty statements.

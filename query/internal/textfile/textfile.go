@@ -228,3 +228,9 @@ func (l Line) without(columns map[int]bool) Line {
 	}
 	return l
 }
+
+// IsNumber reports whether [Number] can read a cell.
+func IsNumber(cell string) bool {
+	_, ok := Number(cell)
+	return ok
+}
