@@ -9,7 +9,7 @@ GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TOOL_MODULES := index/internal/simd/gen cmd/bench
 PYTHON_SOURCE := $(shell git ls-files '*.py' 2>/dev/null)
 
-.PHONY: run build test lint bench eval fit fuzz vulncheck starter dist clean
+.PHONY: run build test linters lint bench eval fit fuzz vulncheck starter dist clean
 
 run: build
 	@bin/cluedb --interactive 'CLUE FOR (drama, musical) AVOID (afternoon)'
@@ -20,7 +20,9 @@ build:
 test:
 	go test ./...
 
-lint: $(GOLANGCI) $(CACHE)/lint/ready
+linters: $(GOLANGCI) $(CACHE)/lint/ready
+
+lint: linters
 	go vet -tags eval ./...
 	$(GOLANGCI) run --build-tags eval ./...
 	for module in $(TOOL_MODULES); do (cd $$module && go vet ./... && $(GOLANGCI) run ./...) || exit; done

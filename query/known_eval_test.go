@@ -52,8 +52,9 @@ func TestEvalGraphRecall(t *testing.T) {
 			queries := map[bool]int{true: 500, false: 50}[filter == "true"]
 			r := exec(t, s, fmt.Sprintf("SET engine hnsw; EVALUATE INDEX QUERIES %d WHERE %s", queries, filter))
 			recall := numbers(r, "recall")[0]
-			if t.Logf("%s, where %s: recall@10 %.4f", model, filter, recall); recall < 0.95 {
-				t.Error("that is below 0.95")
+			t.Logf("%s, where %s: recall@10 %.4f", model, filter, recall)
+			if floor := map[bool]float64{true: 0.995, false: 0.985}[filter == "true"]; recall < floor {
+				t.Errorf("that is below %v", floor)
 			}
 		}
 	}
@@ -62,8 +63,9 @@ func TestEvalGraphRecall(t *testing.T) {
 func TestEvalStarterOnMEN(t *testing.T) {
 	s := newSession(t, Options{Starter: starter.Install})
 	r := numbers(exec(t, s, "EVALUATE SIMILARITY "+syntax.QuoteIfNeeded(dataFile(t, "human", "men-tr-3k.tsv"))), "spearman", "coverage")
-	if t.Logf("Spearman %.4f, coverage %.4f", r[0], r[1]); r[0] < 0.85 || r[1] < 0.95 {
-		t.Error("want 0.85 and 0.95")
+	t.Logf("Spearman %.4f, coverage %.4f", r[0], r[1])
+	if r[0] < 0.86 || r[1] < 0.99 {
+		t.Error("want 0.86 and 0.99")
 	}
 }
 
