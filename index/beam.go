@@ -15,8 +15,8 @@ const (
 
 	// Positive floats order as their bits do.
 	positiveShift = 3
-	// Estimates further apart than this still differ after the shift. Floors leave that room.
-	tie = 1e-6
+	// Estimates further apart than this still differ after the shift. Thresholds leave this margin.
+	tieMargin = 1e-6
 )
 
 func newCandidate(node uint32, estimate float32) candidate {
@@ -27,7 +27,7 @@ func (c candidate) node() uint32 { return uint32(c) >> 1 }
 
 func (c candidate) estimate() float32 { return math.Float32frombits(uint32(c>>32)) - positiveShift }
 
-// A beam is the paper's two heaps as one sorted list of fixed width, nearest first.
+// A beam is HNSW's candidate and result heaps as one sorted list of fixed width, nearest first.
 type beam struct {
 	list []candidate
 	next int // no candidate before this one awaits expansion
@@ -36,7 +36,7 @@ type beam struct {
 const beamStep = 4
 
 func (b *beam) reset(width int) {
-	b.list, b.next = resize(b.list, ceilDiv(width, beamStep)*beamStep), 0
+	b.list, b.next = resize(b.list, roundUp(width, beamStep)), 0
 	clear(b.list)
 }
 
@@ -44,11 +44,13 @@ func (b *beam) last() candidate { return b.list[len(b.list)-1] }
 
 func (b *beam) full() bool { return b.last() != 0 }
 
-// floor is what an estimate must exceed to have a chance.
-func (b *beam) floor() float32 { return b.last().estimate() - tie }
+// threshold is what an estimate must exceed to enter the beam.
+func (b *beam) threshold() float32 { return b.last().estimate() - tieMargin }
 
-// cutoff is a floor under as many of the estimates as the beam holds, and seldom many more.
-func (b *beam) cutoff(estimates []float32) float32 { return simd.Cutoff(estimates, len(b.list)) - tie }
+// cutoff returns a threshold that enough of the estimates exceed to fill the beam, and seldom many more.
+func (b *beam) cutoff(estimates []float32) float32 {
+	return simd.Cutoff(estimates, len(b.list)) - tieMargin
+}
 
 func (b *beam) candidates() []candidate {
 	n := len(b.list)
@@ -58,18 +60,18 @@ func (b *beam) candidates() []candidate {
 	return b.list[:n]
 }
 
-func (b *beam) insert(newcomers []candidate) {
-	if len(newcomers) == 0 {
+func (b *beam) insert(incoming []candidate) {
+	if len(incoming) == 0 {
 		return
 	}
-	nearest := newcomers[0]
-	for _, c := range newcomers[1:] {
+	nearest := incoming[0]
+	for _, c := range incoming[1:] {
 		nearest = max(nearest, c)
 	}
 	for b.next > 0 && b.list[b.next-1] < nearest {
 		b.next--
 	}
-	simd.Insert(b.list[b.next/beamStep*beamStep:], newcomers)
+	simd.Insert(b.list[b.next/beamStep*beamStep:], incoming)
 }
 
 // pop returns the nearest node that awaits expansion, and marks it as expanded.

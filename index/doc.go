@@ -2,7 +2,7 @@
 // knows rows by number and nothing of words or disks.
 //
 // [Rows] holds the vectors as they came, beside a normalised int8 copy. Searches
-// read the copy, a quarter of the size, and rescore the survivors, so every
+// read the copy, a quarter of the size, and rescore the best candidates, so every
 // similarity in a [Hit] is a float32 cosine. [Rows.Scan] is exact. A [Graph] is
 // a hierarchical navigable small world (Malkov and Yashunin, 2016) over the same
 // rows, entered through k-means cells whose codes lie together in memory: much

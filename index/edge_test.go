@@ -22,7 +22,7 @@ func generated(n, dims int, value func(row, dim int) float64) [][]float32 {
 // everyHit rescores all the rows, with no bound to spare it any.
 func everyHit(t *testing.T, r *Rows, query []float32) (hits []Hit) {
 	t.Helper()
-	var p probe
+	var p preparedQuery
 	if err := p.set(query, r.dims); err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,8 @@ func TestDefaultEffortSuitsHardRows(t *testing.T) {
 		}
 		g := must(ReadGraph(&links, built.rows))
 		calibrated := recall(t, g, Filter{})
-		if g.doublings = 0; calibrated < 0.95 || recall(t, g, Filter{}) >= 0.95 {
+		g.doublings = 0
+		if calibrated < 0.95 || recall(t, g, Filter{}) >= 0.95 {
 			t.Errorf("offset %v: recall %v, and %v at the least effort", offset, calibrated, recall(t, g, Filter{}))
 		}
 	}

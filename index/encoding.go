@@ -13,8 +13,8 @@ import (
 	"github.com/cluedb/cluedb/index/internal/offheap"
 )
 
-// The layouts of the data that can be rebuilt from the vectors. Whoever stores
-// them keeps these numbers too, and rebuilds what has another.
+// Format versions of the data that can be rebuilt from the vectors. A caller stores
+// the version with the data, and rebuilds the data if the version differs.
 const (
 	CodesVersion = 1
 	GraphVersion = 1
@@ -35,14 +35,16 @@ func (r *Rows) WriteVectors(w io.Writer) error {
 	return writeBlocks(w, offheap.Bytes(r.vectors))
 }
 
-// WriteCodes writes what searches derive from the vectors.
+// WriteCodes writes the int8 codes and the other data derived from the vectors.
 func (r *Rows) WriteCodes(w io.Writer) error {
 	defer runtime.KeepAlive(r)
 	return writeBlocks(w, r.codeBlocks()...)
 }
 
 func (r *Rows) codeBlocks() [][]byte {
-	return [][]byte{offheap.Bytes(r.codes), offheap.Bytes(r.scales), offheap.Bytes(r.inverseNorms), offheap.Bytes(r.rowAt)}
+	return [][]byte{
+		offheap.Bytes(r.codes), offheap.Bytes(r.scales), offheap.Bytes(r.inverseNorms), offheap.Bytes(r.rowAt),
+	}
 }
 
 // ReadRows reads n rows from what [Rows.WriteVectors] and [Rows.WriteCodes]
@@ -60,8 +62,11 @@ func ReadRows(ctx context.Context, dims, n int, vectors, codes io.Reader) (*Rows
 	}
 	if codes == nil {
 		err = r.encodeAll(ctx)
-	} else if err = readBlocks(codes, r.codeBlocks()...); err == nil {
-		err = r.invertOrder()
+	} else {
+		err = readBlocks(codes, r.codeBlocks()...)
+		if err == nil {
+			err = r.invertOrder()
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -82,7 +87,8 @@ func (g *Graph) Write(w io.Writer) error {
 	if err := binary.Write(w, binary.LittleEndian, header); err != nil {
 		return err
 	}
-	if err := writeBlocks(w, g.blocks(g.rows.rowAt)...); err != nil || g.doublings == 0 {
+	err := writeBlocks(w, g.blocks(g.rows.rowAt)...)
+	if err != nil || g.doublings == 0 {
 		return err
 	}
 	return binary.Write(w, binary.LittleEndian, g.doublings)
@@ -90,7 +96,7 @@ func (g *Graph) Write(w io.Writer) error {
 
 func (g *Graph) blocks(rowAt []uint32) [][]byte {
 	return [][]byte{
-		offheap.Bytes(rowAt), offheap.Bytes(g.cells.starts), offheap.Bytes(g.cells.centres),
+		offheap.Bytes(rowAt), offheap.Bytes(g.cells.starts), offheap.Bytes(g.cells.centroids),
 		offheap.Bytes(g.base), offheap.Bytes(g.upperStart), offheap.Bytes(g.upper),
 	}
 }
@@ -111,7 +117,7 @@ func ReadGraph(r io.Reader, rows *Rows) (*Graph, error) {
 	}
 	defer runtime.KeepAlive(g)
 	g.entry = header.Entry
-	g.cells = cells{starts: make([]uint32, header.Cells+1), centres: make([]float32, int(header.Cells)*rows.dims)}
+	g.cells = cells{starts: make([]uint32, header.Cells+1), centroids: make([]float32, int(header.Cells)*rows.dims)}
 	rowAt := make([]uint32, rows.Len())
 	if err := readBlocks(r, g.blocks(rowAt)...); err != nil {
 		return nil, err
@@ -121,7 +127,8 @@ func ReadGraph(r io.Reader, rows *Rows) (*Graph, error) {
 	}
 	g.cells.pack(rows.dims)
 	if !slices.Equal(rowAt, rows.rowAt) {
-		if g.rows, err = rows.arranged(rowAt); err != nil {
+		g.rows, err = rows.reordered(rowAt)
+		if err != nil {
 			return nil, err
 		}
 	}

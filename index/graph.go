@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// Degree is the paper's M: the most links of a node in an upper layer. The
+	// Degree is HNSW's M: the most links of a node in an upper layer. The
 	// base layer allows twice as many.
 	Degree     = 16
 	baseDegree = 2 * Degree
@@ -20,8 +20,8 @@ const (
 
 // A Graph is an immutable HNSW index over [Rows].
 //
-// Link lists have a fixed size, and a node fills the spare places with its own
-// number. A walk has always visited that, so it needs no count.
+// Link lists have a fixed size, and a node fills unused slots with its own number.
+// A walk has always visited that node already, so a list needs no length.
 type Graph struct {
 	rows  *Rows
 	cells cells
@@ -45,7 +45,7 @@ func allocateGraph(rows *Rows, upperLists int) (*Graph, error) {
 }
 
 // Rows returns the rows that the graph links. They equal those that it was built or
-// read for, and should take their place, as they are arranged for the graph.
+// read for, and should replace them, as their codes are in the graph's order.
 func (g *Graph) Rows() *Rows { return g.rows }
 
 // Layers returns the number of layers, the base included.
@@ -80,7 +80,7 @@ func (g *Graph) Layer(layer int) iter.Seq2[int, []uint32] {
 
 func (g *Graph) topLayer(node uint32) int { return int(g.upperStart[node+1] - g.upperStart[node]) }
 
-// slots returns a node's whole list in a layer, spare places included.
+// slots returns a node's whole list in a layer, unused slots included.
 func (g *Graph) slots(node uint32, layer int) []uint32 {
 	if layer == 0 {
 		return g.base[int(node)*baseDegree:][:baseDegree:baseDegree]
@@ -101,4 +101,49 @@ func (g *Graph) setLinks(node uint32, layer int, links []uint32) {
 	for i := copy(slots, links); i < len(slots); i++ {
 		slots[i] = node
 	}
+}
+
+// Check verifies the rules of the graph's structure, and returns the share of
+// its rows that a walk from the entry can reach.
+func (g *Graph) Check() (reachable float64, err error) {
+	defer runtime.KeepAlive(g)
+	if err := g.checkBounds(); err != nil {
+		return 0, err
+	}
+	linkable := 0
+	for node := range uint32(g.rows.Len()) {
+		if g.rows.scales[node] == 0 {
+			continue
+		}
+		linkable++
+		if g.entry == noEntry || g.topLayer(node) >= g.Layers() {
+			return 0, malformed("node %d is above the entry", node)
+		}
+		for layer := range g.topLayer(node) + 1 {
+			links := g.links(node, layer)
+			for i, link := range links {
+				if g.rows.scales[link] == 0 || slices.Contains(links[:i], link) {
+					return 0, malformed("node %d links to a zero vector, or twice to one node", node)
+				}
+			}
+		}
+	}
+	if linkable == 0 {
+		return 1, nil
+	}
+	return float64(g.countReachable()) / float64(linkable), nil
+}
+
+func (g *Graph) countReachable() int {
+	seen, queue := NewBitset(g.rows.Len()), []uint32{g.entry}
+	seen.Add(int(g.entry))
+	for i := 0; i < len(queue); i++ {
+		for _, link := range g.links(queue[i], 0) {
+			if !seen.Has(int(link)) {
+				seen.Add(int(link))
+				queue = append(queue, link)
+			}
+		}
+	}
+	return len(queue)
 }

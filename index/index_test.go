@@ -20,15 +20,15 @@ import (
 func clustered(seed uint64, n, dims int) [][]float32 {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	vectors := make([][]float32, n)
-	centre := make([]float64, dims)
+	centroid := make([]float64, dims)
 	for i := range vectors {
 		if i%100 == 0 {
-			for d := range centre {
-				centre[d] = rng.NormFloat64()
+			for d := range centroid {
+				centroid[d] = rng.NormFloat64()
 			}
 		}
 		length := math.Exp(rng.NormFloat64())
-		for _, x := range centre {
+		for _, x := range centroid {
 			vectors[i] = append(vectors[i], float32(length*(x+0.7*rng.NormFloat64())))
 		}
 	}
@@ -70,7 +70,7 @@ func collect(t *testing.T, batch func(context.Context, [][]float32, Query, Deliv
 }
 
 func trueCosine(a, b []float32) float64 {
-	return wideDot(a, b) / math.Sqrt(wideDot(a, a)) / math.Sqrt(wideDot(b, b))
+	return dotFloat64(a, b) / math.Sqrt(dotFloat64(a, a)) / math.Sqrt(dotFloat64(b, b))
 }
 
 func randomFilter(rng *rand.Rand, n int, share float64) Filter {
@@ -103,7 +103,8 @@ func recall(t *testing.T, g *Graph, filter Filter) float64 {
 			if !filter.Passes(hit.Row) {
 				t.Fatalf("row %d fails the filter", hit.Row)
 			}
-			if wanted++; hit.Similarity >= want[len(want)-1].Similarity {
+			wanted++
+			if hit.Similarity >= want[len(want)-1].Similarity {
 				found++
 			}
 		}
@@ -149,7 +150,7 @@ func TestScanBatchEqualsScan(t *testing.T) {
 	n := sized(5000, 500)
 	vectors := append(clustered(1, n, 50), make([]float32, 50))
 	for i := range n * 9 / 10 {
-		vectors = append(vectors, vectors[i%2]) // More ties than a sieve holds.
+		vectors = append(vectors, vectors[i%2]) // More ties than a rescorer holds.
 	}
 	rows := must(Build(t.Context(), rowsOf(t, append(vectors, vectors[n+1:]...)), nil)).Rows()
 	for _, filter := range []Filter{{}, randomFilter(rng, rows.Len(), 0.6), randomFilter(rng, rows.Len(), 0.001)} {
@@ -296,25 +297,25 @@ func TestGraphRecallWhenTheNearestRowsAreBarred(t *testing.T) {
 	rng, n := rand.New(rand.NewPCG(1, 1)), sized(12000, 4000)
 	vectors := generated(n, 8, func(int, int) float64 { return rng.NormFloat64() })
 	g := must(Build(t.Context(), rowsOf(t, vectors), nil))
-	for _, barred := range []int{100, n / 10, n - 3} {
+	for _, rejected := range []int{100, n / 10, n - 3} {
 		found, wanted := 0, 0
 		for _, vector := range vectors[:10] {
 			all, near, far := everyHit(t, g.rows, vector), NewBitset(n), NewBitset(n)
-			for _, hit := range all[:barred] {
+			for _, hit := range all[:rejected] {
 				near.Add(hit.Row)
 			}
-			for _, hit := range all[barred:] {
+			for _, hit := range all[rejected:] {
 				far.Add(hit.Row)
 			}
 			for _, filter := range []Filter{{Except: near}, {Only: far}} {
 				got := must(g.Search(t.Context(), nil, Query{Vector: vector, Limit: 10, Filter: filter})).Hits
-				for _, hit := range all[barred:min(barred+10, n)] {
+				for _, hit := range all[rejected:min(rejected+10, n)] {
 					found, wanted = found+oneIf(slices.Contains(got, hit)), wanted+1
 				}
 			}
 		}
 		if 100*found < 95*wanted {
-			t.Errorf("without the nearest %d rows: found %d of the next %d", barred, found, wanted)
+			t.Errorf("without the nearest %d rows: found %d of the next %d", rejected, found, wanted)
 		}
 	}
 }
@@ -341,7 +342,8 @@ func TestUpdateKeepsRecall(t *testing.T) {
 	} {
 		next, moved := clustered(7, 500, 32), make([]int32, n)
 		for row, v := range vectors {
-			if moved[row] = -1; !lost(row) {
+			moved[row] = -1
+			if !lost(row) {
 				moved[row], next = int32(len(next)), append(next, v)
 			}
 		}

@@ -7,17 +7,17 @@ import (
 )
 
 const (
-	// buildWidth is the paper's efConstruction. It can be low, as the cells start a
-	// walk where it would end.
-	buildWidth = 32
+	// efConstruction is the beam width while building. It can be low, as scanning the
+	// cells starts a walk close to its goal.
+	efConstruction = 32
 	// buildScan is how many nodes of the nearest cells a new node looks at.
 	buildScan = 1200
 	// buildFollow is how many of the nearest of those it then follows the links of.
 	// Walking further found little more.
 	buildFollow = 12
-	// A link hides a candidate only if it is nearer to it by this factor (as in
-	// Vamana). That keeps more of the short links, which are what the cells need.
-	leniency = 1.1
+	// A candidate is pruned only if a chosen neighbour is nearer to it than the node is, by
+	// this factor (Vamana's α). That keeps more short links, which a search from the cells needs.
+	pruneAlpha = 1.1
 )
 
 // A linker chooses links for one node at a time.
@@ -27,61 +27,62 @@ type linker struct {
 	candidates []candidate
 	nodes      []uint32
 	chosen     []uint32
-	between    []float32
+	pairScores []float32
 }
 
-func (l *linker) setProbe(p *probe, node uint32) {
+func (l *linker) setQuery(p *preparedQuery, node uint32) {
 	r := l.graph.rows
 	_ = p.set(r.vector(int(r.rowAt[node])), r.dims) // The row is valid, and not zero.
 }
 
-// connectAbove gives a node its links in each of its upper layers that the graph
+// connectUpperLayers gives a node its links in each of its upper layers that the graph
 // already has.
-func (l *linker) connectAbove(node uint32) {
+func (l *linker) connectUpperLayers(node uint32) {
 	g := l.graph
-	l.setProbe(&l.probe, node)
+	l.setQuery(&l.query, node)
 	top := min(g.topLayer(node), g.topLayer(g.entry))
 	start := l.descend(top)
 	for layer := top; layer > 0; layer-- {
-		l.start(buildWidth)
-		l.find([]uint32{start})
+		l.start(efConstruction)
+		l.discover([]uint32{start})
 		l.walk(layer)
 		start = l.beam.list[0].node()
-		g.setLinks(node, layer, l.choose(nil, l.beam.candidates(), Degree))
+		g.setLinks(node, layer, l.selectNeighbours(nil, l.beam.candidates(), Degree))
 	}
 }
 
 // chooseForTile sets chosen[i] to the nodes that nodes[i] should be linked with in the base.
 func (l *linker) chooseForTile(chosen [][]uint32, nodes []uint32) {
 	for i, node := range nodes {
-		l.setProbe(&l.tile.probes[i], node)
+		l.setQuery(&l.tile.queries[i], node)
 	}
-	for i, cellScores := range l.aimAtEach(len(nodes), &l.graph.cells) {
+	for i, cellScores := range l.eachTileQuery(len(nodes), &l.graph.cells) {
 		chosen[i] = append(chosen[i][:0], l.chooseInBase(nodes[i], cellScores)...)
 	}
 }
 
 func (l *linker) chooseInBase(node uint32, cellScores []float32) []uint32 {
 	g := l.graph
-	l.start(buildWidth)
-	l.approach(cellScores, buildScan)
-	l.find(g.links(node, 0))
+	l.start(efConstruction)
+	l.scanNearestCells(cellScores, buildScan)
+	l.discover(g.links(node, 0))
 	nearest := l.beam.candidates()
 	for _, c := range nearest[:min(buildFollow, len(nearest))] {
-		l.find(g.slots(c.node(), 0))
+		l.discover(g.slots(c.node(), 0))
 	}
-	l.offerNodes(l.trail)
+	l.offerNodes(l.discovered)
 	others := slices.DeleteFunc(l.beam.candidates(), func(c candidate) bool { return c.node() == node })
-	links := l.choose(nil, others, Degree)
+	links := l.selectNeighbours(nil, others, Degree)
 	if g.topLayer(node) > 0 {
-		// The layer above knows the way to other clusters, which the nearest nodes may not.
-		l.nodes = slices.DeleteFunc(append(l.nodes[:0], g.links(node, 1)...), func(far uint32) bool { return slices.Contains(links, far) })
-		links = l.choose(links, l.rank(node, l.nodes), Degree)
+		// Links in the layer above lead to other clusters, which the nearest nodes may not.
+		l.nodes = append(l.nodes[:0], g.links(node, 1)...)
+		l.nodes = slices.DeleteFunc(l.nodes, func(far uint32) bool { return slices.Contains(links, far) })
+		links = l.selectNeighbours(links, l.sortNearestFirst(node, l.nodes), Degree)
 	}
 	return links
 }
 
-// addLink links node to other, and thins its list if that overflows. Thinning leaves
+// addLink links node to other, and prunes its list if that overflows. Pruning leaves
 // room, so that it is seldom needed again.
 func (l *linker) addLink(node uint32, layer int, other uint32) {
 	g := l.graph
@@ -94,15 +95,15 @@ func (l *linker) addLink(node uint32, layer int, other uint32) {
 		return
 	}
 	l.chosen = append(append(l.chosen[:0], links...), other)
-	g.setLinks(node, layer, l.choose(nil, l.rank(node, l.chosen), cap(links)*3/4))
+	g.setLinks(node, layer, l.selectNeighbours(nil, l.sortNearestFirst(node, l.chosen), cap(links)*3/4))
 }
 
-// rank returns others as candidates, nearest to node first.
-func (l *linker) rank(node uint32, others []uint32) []candidate {
+// sortNearestFirst returns others as candidates, nearest to node first.
+func (l *linker) sortNearestFirst(node uint32, others []uint32) []candidate {
 	r := l.graph.rows
 	simd.PrefetchRows(r.codes, r.scales, others, r.stride)
 	l.candidates = l.candidates[:0]
-	for i, estimate := range l.compare(node, others) {
+	for i, estimate := range l.similarities(node, others) {
 		l.candidates = append(l.candidates, newCandidate(others[i], estimate))
 	}
 	slices.Sort(l.candidates)
@@ -110,10 +111,10 @@ func (l *linker) rank(node uint32, others []uint32) []candidate {
 	return l.candidates
 }
 
-// choose is the paper's heuristic. It extends kept to at most limit links,
-// nearest first, passing over each candidate that is well nearer to a link than to
-// the node, so that the links point in different directions.
-func (l *linker) choose(kept []uint32, candidates []candidate, limit int) []uint32 {
+// selectNeighbours is HNSW's neighbour selection heuristic. It extends kept to at most limit
+// links, nearest first. It skips each candidate that is much nearer to a chosen neighbour
+// than to the node, so that the links point in different directions.
+func (l *linker) selectNeighbours(kept []uint32, candidates []candidate, limit int) []uint32 {
 	l.chosen, l.nodes = append(l.chosen[:0], kept...), l.nodes[:0]
 	for _, c := range candidates {
 		l.nodes = append(l.nodes, c.node())
@@ -125,18 +126,18 @@ func (l *linker) choose(kept []uint32, candidates []candidate, limit int) []uint
 			nodes, candidates = nodes[1:], candidates[1:]
 		}
 		n := 0
-		for i, toLink := range l.compare(l.chosen[applied], nodes) {
+		for i, toLink := range l.similarities(l.chosen[applied], nodes) {
 			nodes[n], candidates[n] = nodes[i], candidates[i]
-			n += oneIf((1-toLink)*leniency > 1-candidates[i].estimate())
+			n += oneIf((1-toLink)*pruneAlpha > 1-candidates[i].estimate())
 		}
 		nodes, candidates = nodes[:n], candidates[:n]
 	}
 	return l.chosen
 }
 
-func (l *linker) compare(node uint32, others []uint32) []float32 {
+func (l *linker) similarities(node uint32, others []uint32) []float32 {
 	r := l.graph.rows
-	l.between = resize(l.between, len(others))
-	simd.Gather(l.between, r.code(node), r.codes, r.scales, others, r.scales[node], 0)
-	return l.between
+	l.pairScores = resize(l.pairScores, len(others))
+	simd.Gather(l.pairScores, r.code(node), r.codes, r.scales, others, r.scales[node], 0)
+	return l.pairScores
 }

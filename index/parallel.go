@@ -10,9 +10,9 @@ import (
 
 func allThreads() int { return runtime.GOMAXPROCS(0) }
 
-// inParallel shares out the range [0, n) in pieces of size grain among workers
-// numbered from 0. It stops between pieces once ctx is done.
-func inParallel(ctx context.Context, workers, n, grain int, do func(worker, from, to int)) error {
+// parallelFor splits the range [0, n) into chunks of size grain, for workers
+// numbered from 0. It stops between chunks once ctx is done.
+func parallelFor(ctx context.Context, workers, n, grain int, do func(worker, from, to int)) error {
 	var taken atomic.Int64
 	work := func(worker int) {
 		for ctx.Err() == nil {
@@ -32,11 +32,11 @@ func inParallel(ctx context.Context, workers, n, grain int, do func(worker, from
 	return ctx.Err()
 }
 
-// inGroups is inParallel for work that can fail. The first error stops the rest.
-func inGroups(ctx context.Context, workers, n, grain int, do func(ctx context.Context, from, to int) error) error {
+// tryParallel is parallelFor for work that can fail. The first error stops the rest.
+func tryParallel(ctx context.Context, workers, n, grain int, do func(ctx context.Context, from, to int) error) error {
 	inner, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	_ = inParallel(inner, workers, n, max(grain, 1), func(_, from, to int) {
+	_ = parallelFor(inner, workers, n, max(grain, 1), func(_, from, to int) {
 		if err := do(inner, from, to); err != nil {
 			stop(err)
 		}

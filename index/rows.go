@@ -78,7 +78,7 @@ func (r *Rows) code(node uint32) []int8 { return r.codes[int(node)*r.stride:][:r
 // encode makes a row the node of the same number.
 func (r *Rows) encode(row int) {
 	length := norm(r.vector(row))
-	if moderate(length) {
+	if safeInFloat32(length) {
 		r.inverseNorms[row] = float32(1 / length)
 	}
 	r.rowAt[row], r.nodeOf[row] = uint32(row), uint32(row)
@@ -87,15 +87,15 @@ func (r *Rows) encode(row int) {
 
 func (r *Rows) encodeAll(ctx context.Context) error {
 	defer runtime.KeepAlive(r)
-	return inParallel(ctx, allThreads(), r.Len(), 1024, func(_, from, to int) {
+	return parallelFor(ctx, allThreads(), r.Len(), 1024, func(_, from, to int) {
 		for row := from; row < to; row++ {
 			r.encode(row)
 		}
 	})
 }
 
-// arranged returns the same rows with their codes in the given order of rows.
-func (r *Rows) arranged(rowAt []uint32) (*Rows, error) {
+// reordered returns the same rows with their codes in the given order of rows.
+func (r *Rows) reordered(rowAt []uint32) (*Rows, error) {
 	defer runtime.KeepAlive(r)
 	a := *r
 	if err := a.allocateCodes(r.Len()); err != nil {
@@ -125,7 +125,7 @@ func (r *Rows) invertOrder() error {
 	return nil
 }
 
-func (r *Rows) cosine(p *probe, row int) float32 {
+func (r *Rows) cosine(p *preparedQuery, row int) float32 {
 	if inverse := r.inverseNorms[row]; inverse != 0 {
 		return clamp(simd.Dot(p.unit, r.vector(row)) * inverse)
 	}
@@ -138,14 +138,14 @@ func (r *Rows) prefetchVector(row uint32) {
 	simd.Prefetch(r.vector(int(row)))
 }
 
-// prefetchSpan starts loading what a scan reads before it is under way.
+// prefetchSpan starts loading the first rows of a span, which a scan's own prefetching does not cover.
 func (r *Rows) prefetchSpan(s span) {
 	simd.Prefetch(r.codes[s.from*r.stride : min(s.from*r.stride+simd.Lookahead, s.to*r.stride)])
 	simd.Prefetch(r.scales[s.from:s.to])
 }
 
-// appendBlock appends a share of the nodes that pass a filter and are not zero. The range
-// is of nodes, which lie in order, or for a sparse filter of rows, which are quick to test.
+// appendBlock appends the non-zero nodes of a range that pass a filter. It is a range of nodes,
+// which are contiguous in memory, or for a sparse filter a range of rows, which are quick to test.
 func (r *Rows) appendBlock(nodes []uint32, filter Filter, sparse bool, from, to int) []uint32 {
 	if sparse {
 		return r.appendNodes(nodes, filter, from, to)
@@ -170,4 +170,63 @@ func (r *Rows) appendNodes(nodes []uint32, filter Filter, from, to int) []uint32
 		}
 	}
 	return nodes[:n]
+}
+
+// Blocks double up to this many floats, which is all the memory that building
+// needs beyond the finished rows.
+const maxBlockFloats = 4 << 20
+
+// A Builder collects vectors, when their number is not known in advance.
+type Builder struct {
+	dims, rows int
+	blocks     []block
+}
+
+type block struct {
+	vectors []float32
+	arena   *offheap.Arena
+}
+
+// NewBuilder returns a builder for vectors of the given width.
+func NewBuilder(dims int) *Builder { return &Builder{dims: dims} }
+
+// Add copies v in as the next row, if it passes [Validate].
+func (b *Builder) Add(v []float32) error {
+	if err := Validate(v, b.dims); err != nil {
+		return err
+	}
+	if n := len(b.blocks); n == 0 || len(b.blocks[n-1].vectors) == cap(b.blocks[n-1].vectors) {
+		arena := new(offheap.Arena)
+		vectors := offheap.Alloc[float32](arena, (min(b.rows, maxBlockFloats/b.dims)+1)*b.dims)
+		if err := arena.Err(); err != nil {
+			return err
+		}
+		b.blocks = append(b.blocks, block{vectors[:0], arena})
+	}
+	last := &b.blocks[len(b.blocks)-1]
+	last.vectors = append(last.vectors, v...)
+	b.rows++
+	return nil
+}
+
+// Rows returns what was added and leaves the builder empty.
+func (b *Builder) Rows(ctx context.Context) (*Rows, error) {
+	rows, err := allocateRows(b.dims, b.rows)
+	if err != nil {
+		return nil, err
+	}
+	rest := rows.vectors
+	for _, block := range b.blocks {
+		const grain = 1 << 19 // Fresh pages are slow to touch, so threads share the copying.
+		_ = parallelFor(context.WithoutCancel(ctx), allThreads(), len(block.vectors), grain, func(_, from, to int) {
+			copy(rest[from:], block.vectors[from:to])
+		})
+		rest = rest[len(block.vectors):]
+		block.arena.Free()
+	}
+	b.rows, b.blocks = 0, nil
+	if err := rows.encodeAll(ctx); err != nil {
+		return nil, err
+	}
+	return rows, nil
 }

@@ -25,9 +25,9 @@ func (r *Rows) Score(ctx context.Context, queries [][]float32, filter Filter, vi
 		return nil
 	}
 	var (
-		p      probe
-		panel  simd.Panel
-		widest tolerance
+		p     preparedQuery
+		panel simd.Panel
+		worst errorBound
 	)
 	panel.Reset(len(queries), r.dims)
 	for i, query := range queries {
@@ -35,15 +35,15 @@ func (r *Rows) Score(ctx context.Context, queries [][]float32, filter Filter, vi
 			return err
 		}
 		panel.Set(i, &p.Query)
-		t := p.tolerance()
-		widest = tolerance{max(widest.perScale, t.perScale), max(widest.own, t.own)}
+		bound := p.errorBound()
+		worst = errorBound{max(worst.perScale, bound.perScale), max(worst.fixed, bound.fixed)}
 	}
 	workers, sparse := make([]scorer, allThreads()), filter.sparse(r.Len())
-	return inParallel(ctx, len(workers), r.Len(), 256, func(worker, from, to int) {
+	return parallelFor(ctx, len(workers), r.Len(), 256, func(worker, from, to int) {
 		s := &workers[worker]
 		s.nodes = r.appendBlock(s.nodes[:0], filter, sparse, from, to)
 		if len(s.nodes) > 0 {
-			visit(s.score(r, &panel, widest))
+			visit(s.score(r, &panel, worst))
 		}
 	})
 }
@@ -54,10 +54,10 @@ type scorer struct {
 	slack       []float32
 }
 
-func (s *scorer) score(r *Rows, panel *simd.Panel, t tolerance) Scores {
+func (s *scorer) score(r *Rows, panel *simd.Panel, bound errorBound) Scores {
 	rows, slack := resize(s.rows, len(s.nodes)), resize(s.slack, len(s.nodes))
 	for i, node := range s.nodes {
-		rows[i], slack[i] = r.rowAt[node], t.of(r.scales[node])
+		rows[i], slack[i] = r.rowAt[node], bound.of(r.scales[node])
 	}
 	s.rows, s.slack = rows, slack
 	return Scores{rows, panel.Cross(&s.scratch, r.codes, r.scales, s.nodes, r.stride), panel.Stride(), slack}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/cluedb/cluedb/index/internal/simd"
 )
@@ -41,10 +42,10 @@ func Cosine(a, b []float32) float32 {
 	switch {
 	case normA == 0 || normB == 0:
 		return 0
-	case moderate(normA) && moderate(normB):
+	case safeInFloat32(normA) && safeInFloat32(normB):
 		return clamp(float32(float64(simd.Dot(a, b)) / (normA * normB)))
 	}
-	return clamp(float32(wideDot(a, b) / (normA * normB)))
+	return clamp(float32(dotFloat64(a, b) / (normA * normB)))
 }
 
 // Dot returns the dot product of two vectors, or NaN if their widths differ. For vectors
@@ -57,16 +58,16 @@ func Dot(a, b []float32) float32 {
 }
 
 func norm(v []float32) float64 {
-	if length := math.Sqrt(float64(simd.Dot(v, v))); moderate(length) {
+	if length := math.Sqrt(float64(simd.Dot(v, v))); safeInFloat32(length) {
 		return length
 	}
-	return math.Sqrt(wideDot(v, v))
+	return math.Sqrt(dotFloat64(v, v))
 }
 
-// moderate reports whether products of vectors this long stay in float32's range.
-func moderate(length float64) bool { return 1e-15 < length && length < 1e15 }
+// safeInFloat32 reports whether products of vectors this long stay in float32's range.
+func safeInFloat32(length float64) bool { return 1e-15 < length && length < 1e15 }
 
-func wideDot(a, b []float32) float64 {
+func dotFloat64(a, b []float32) float64 {
 	var sum float64
 	for i, x := range a {
 		sum += float64(x) * float64(b[i])
@@ -87,14 +88,14 @@ func clamp(cosine float32) float32 {
 // quantise rounds v, which has the given length, so that code × scale is as near
 // as can be to the unit vector.
 func quantise(code []int8, v []float32, length float64) (scale float32) {
-	var peakBits uint32 // Magnitudes order as their bits do, and integers compare faster.
+	var maxBits uint32 // Magnitudes order as their bits do, and integers compare faster.
 	for _, x := range v {
-		peakBits = max(peakBits, math.Float32bits(x)&^(1<<31))
+		maxBits = max(maxBits, math.Float32bits(x)&^(1<<31))
 	}
-	if peakBits == 0 {
+	if maxBits == 0 {
 		return 0
 	}
-	step := float64(math.Float32frombits(peakBits)) / 127
+	step := float64(math.Float32frombits(maxBits)) / 127
 	perStep := 1 / step
 	for i, x := range v {
 		code[i] = int8(int32(float64(float64(x)*perStep)+128.5) - 128)
@@ -102,4 +103,10 @@ func quantise(code []int8, v []float32, length float64) (scale float32) {
 	return float32(step / length)
 }
 
-func codeStride(dims int) int { return (dims + simd.Width - 1) / simd.Width * simd.Width }
+func codeStride(dims int) int { return roundUp(dims, simd.Width) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func roundUp(n, multiple int) int { return ceilDiv(n, multiple) * multiple }
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

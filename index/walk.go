@@ -10,27 +10,27 @@ import (
 // A walker holds the memory for one walk at a time.
 type walker struct {
 	graph  *Graph
-	probe  probe
+	query  preparedQuery
 	tile   tile
 	filter Filter
 
-	beam    beam
-	seen    Bitset
-	trail   []uint32    // the nodes that links led to, in order
-	scored  int         // how many of them have been offered to the beam
-	spans   []span      // the cells that were scanned
-	barred  []candidate // near enough for the beam when offered, but failing the filter
-	visited int
+	beam       beam
+	seen       Bitset
+	discovered []uint32    // the nodes that links led to, in order
+	scored     int         // how many of them have been offered to the beam
+	spans      []span      // the cells that were scanned
+	rejected   []candidate // near enough for the beam when offered, but failing the filter
+	visited    int
 
-	estimates       []float32
-	cellRanking     beam
-	nearest, places []uint32
-	newcomers       []candidate
+	estimates        []float32
+	cellRanking      beam
+	nearest, indexes []uint32
+	incoming         []candidate
 }
 
-// start forgets the last walk. That marked few nodes, so it unmarks just those.
+// start resets the walker. The last walk saw few nodes, so it clears just those from seen.
 func (w *walker) start(width int) {
-	for _, node := range w.trail {
+	for _, node := range w.discovered {
 		w.seen[node/64] = 0
 	}
 	for _, s := range w.spans {
@@ -39,7 +39,7 @@ func (w *walker) start(width int) {
 	if words := ceilDiv(w.graph.rows.Len(), 64); words > len(w.seen) {
 		w.seen = make(Bitset, words)
 	}
-	w.trail, w.scored, w.spans, w.barred = w.trail[:0], 0, w.spans[:0], w.barred[:0]
+	w.discovered, w.scored, w.spans, w.rejected = w.discovered[:0], 0, w.spans[:0], w.rejected[:0]
 	w.beam.reset(width)
 }
 
@@ -68,20 +68,20 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// admit offers the beam those of the newcomers that pass the filter.
-func (w *walker) admit(newcomers []candidate) {
+// insertPassing offers the beam the candidates that pass the filter.
+func (w *walker) insertPassing(incoming []candidate) {
 	if !w.filter.passesAll() {
-		passing := newcomers[:0]
-		for _, c := range newcomers {
+		passing := incoming[:0]
+		for _, c := range incoming {
 			if w.filter.Passes(int(w.graph.rows.rowAt[c.node()])) {
 				passing = append(passing, c)
 			} else {
-				w.barred = append(w.barred, c)
+				w.rejected = append(w.rejected, c)
 			}
 		}
-		newcomers = passing
+		incoming = passing
 	}
-	w.beam.insert(newcomers)
+	w.beam.insert(incoming)
 }
 
 // walk follows the links of the beam's nodes in a layer until none is left. Nodes
@@ -95,52 +95,129 @@ func (w *walker) walk(layer int) {
 		}
 	}
 	for {
-		due, popped := len(w.trail), 0
+		due, popped := len(w.discovered), 0
 		for ; popped < nodesPerStep; popped++ {
 			node, ok := w.beam.pop()
 			if !ok {
 				break
 			}
-			w.find(g.slots(node, layer))
+			w.discover(g.slots(node, layer))
 		}
 		if popped == 0 && w.scored == due {
 			return
 		}
-		w.offerNodes(w.trail[w.scored:due])
+		w.offerNodes(w.discovered[w.scored:due])
 		w.scored = due
 	}
 }
 
-// find adds to the trail those of at most 64 nodes that it has not seen.
-func (w *walker) find(nodes []uint32) {
-	n, seen, unseen := len(w.trail), w.seen, uint64(0)
+// discover appends the unseen nodes to w.discovered, and prefetches their codes. It takes at most 64 nodes.
+func (w *walker) discover(nodes []uint32) {
+	n, seen, unseen := len(w.discovered), w.seen, uint64(0)
 	for _, node := range slices.Backward(nodes) {
 		unseen += unseen + uint64(oneIf(seen[node/64]&(1<<(node%64)) == 0))
 	}
 	for ; unseen != 0; unseen &= unseen - 1 {
 		node := nodes[bits.TrailingZeros64(unseen)]
 		seen.Add(int(node))
-		w.trail = append(w.trail, node)
+		w.discovered = append(w.discovered, node)
 	}
 	r := w.graph.rows
-	simd.PrefetchRows(r.codes, r.scales, w.trail[n:], r.stride)
+	simd.PrefetchRows(r.codes, r.scales, w.discovered[n:], r.stride)
 }
 
 func (w *walker) offerNodes(nodes []uint32) {
 	w.estimates = padded(w.estimate(nodes))
-	w.places = simd.Above(resize(w.places, len(w.estimates)), w.estimates, w.beam.floor())
-	w.newcomers = resize(w.newcomers, len(w.places))
-	for i, place := range w.places {
-		w.newcomers[i] = newCandidate(nodes[place], w.estimates[place])
-		simd.Prefetch(w.graph.slots(nodes[place], 0))
+	w.indexes = simd.Above(resize(w.indexes, len(w.estimates)), w.estimates, w.beam.threshold())
+	w.incoming = resize(w.incoming, len(w.indexes))
+	for i, at := range w.indexes {
+		w.incoming[i] = newCandidate(nodes[at], w.estimates[at])
+		simd.Prefetch(w.graph.slots(nodes[at], 0))
 	}
-	w.admit(w.newcomers)
+	w.insertPassing(w.incoming)
 }
 
 func (w *walker) estimate(nodes []uint32) []float32 {
 	r := w.graph.rows
 	w.visited += len(nodes)
 	w.estimates = resize(w.estimates, len(nodes))
-	simd.Gather(w.estimates, w.probe.Codes, r.codes, r.scales, nodes, w.probe.Mul, 0)
+	simd.Gather(w.estimates, w.query.Codes, r.codes, r.scales, nodes, w.query.Mul, 0)
 	return w.estimates
+}
+
+// scanNearestCells fills the beam from the nearest cells, before a walk. It stops once the beam is
+// full and the given number of nodes have been scanned. A filter raises that number.
+func (w *walker) scanNearestCells(cellScores []float32, nodes int) {
+	cells := &w.graph.cells
+	for scanned, wanted := 0, nodes; scanned < wanted || !w.beam.full(); wanted = w.widenForFilter(nodes) {
+		w.nearest = w.takeNearestCells(w.nearest[:0], cellScores, wanted-scanned)
+		if len(w.nearest) == 0 {
+			return
+		}
+		w.graph.rows.prefetchSpan(cells.span(w.nearest[0]))
+		for i, cell := range w.nearest {
+			w.offerSpan(cells.span(cell), cells.span(w.nearest[min(i+1, len(w.nearest)-1)]))
+			scanned += cells.span(cell).len()
+		}
+	}
+}
+
+// widenForFilter scales up the number of nodes to scan. A filtered beam reaches as far from the query
+// as a wider beam that also held the rejected nodes, so it needs as many cells as that would.
+func (w *walker) widenForFilter(nodes int) int {
+	if last := w.beam.last(); w.beam.full() {
+		w.rejected = slices.DeleteFunc(w.rejected, func(c candidate) bool { return c < last })
+	}
+	width := len(w.beam.list)
+	return min(nodes*(width+len(w.rejected))/width, w.graph.rows.Len())
+}
+
+// takeNearestCells appends the highest-scoring cells to dst, in order, and sets their scores
+// to -Inf. It takes enough cells to hold the given number of nodes, and at least one.
+func (w *walker) takeNearestCells(dst []uint32, scores []float32, nodes int) []uint32 {
+	cells, ranking := &w.graph.cells, &w.cellRanking
+	for {
+		likely := 1 + max(nodes, 0)*cells.count()/w.graph.rows.Len()
+		ranking.reset(min(likely+1, simd.Peaks/2))
+		ranking.insert(w.candidatesAbove(ranking.cutoff(scores), scores, 0))
+		if ranking.list[0] == 0 {
+			return dst
+		}
+		for _, c := range ranking.candidates() {
+			dst, scores[c.node()] = append(dst, c.node()), minusInf
+			nodes -= cells.span(c.node()).len()
+			if nodes <= 0 {
+				return dst
+			}
+		}
+	}
+}
+
+// candidatesAbove returns the scores above threshold, numbered from first.
+func (w *walker) candidatesAbove(threshold float32, scores []float32, first int) []candidate {
+	w.indexes = simd.Above(resize(w.indexes, len(scores)), scores, threshold)
+	w.incoming = resize(w.incoming, len(w.indexes))
+	for i, at := range w.indexes {
+		w.incoming[i] = newCandidate(uint32(first)+at, scores[at])
+	}
+	return w.incoming
+}
+
+// offerSpan offers the beam the nodes of s. It prefetches from next.
+func (w *walker) offerSpan(s, next span) {
+	r := w.graph.rows
+	w.spans, w.visited = append(w.spans, s), w.visited+s.len()
+	w.seen.addRange(s.from, s.to)
+	w.estimates = resize(w.estimates, s.len())
+	if next != s {
+		simd.Prefetch(r.scales[next.from:next.to])
+	}
+	simd.Scan(w.estimates, &w.query.Query, r.codes[s.from*r.stride:], r.scales[s.from:], (next.from-s.to)*r.stride)
+	w.estimates = padded(w.estimates)
+	threshold := w.beam.threshold()
+	// Rows that fail a filter could make a cutoff too high.
+	if !w.beam.full() && w.filter.passesAll() {
+		threshold = max(threshold, w.beam.cutoff(w.estimates))
+	}
+	w.insertPassing(w.candidatesAbove(threshold, w.estimates, s.from))
 }

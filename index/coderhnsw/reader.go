@@ -53,7 +53,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	// The file does not name its key type, but the wrong one soon gives nonsense.
-	reader.intKeys = soundNodes(sample, true) > soundNodes(sample, false)
+	reader.intKeys = countValidNodes(sample, true) > countValidNodes(sample, false)
 	reader.readHeader()
 	if reader.err != nil {
 		return nil, reader.err
@@ -61,11 +61,12 @@ func NewReader(r io.Reader) (*Reader, error) {
 	return reader, nil
 }
 
-// soundNodes returns how far sample makes sense with the given kind of key.
-func soundNodes(sample []byte, intKeys bool) (nodes int) {
+// countValidNodes returns how many nodes of sample parse with the given kind of key.
+func countValidNodes(sample []byte, intKeys bool) (nodes int) {
 	r := Reader{r: bufio.NewReader(bytes.NewReader(sample)), intKeys: intKeys}
 	for r.readHeader(); r.err == nil; nodes++ {
-		switch key, _, err := r.Read(); {
+		key, _, err := r.Read()
+		switch {
 		case errors.Is(err, io.EOF):
 			return math.MaxInt
 		case err == nil && key == "" && nodes == 0: // the int 0, read as a string
@@ -82,7 +83,8 @@ func (r *Reader) Read() (key string, vector []float32, err error) {
 		switch {
 		case r.nodes > 0:
 			r.nodes--
-			if key := r.readNode(); r.layer == 1 && r.err == nil {
+			key := r.readNode()
+			if r.layer == 1 && r.err == nil {
 				return key, r.vector, nil
 			}
 		case r.layers > 0:
@@ -103,7 +105,8 @@ func (r *Reader) Read() (key string, vector []float32, err error) {
 func (r *Reader) Offset() int64 { return r.offset }
 
 func (r *Reader) readHeader() {
-	if version := r.readInt(); version != 1 {
+	version := r.readInt()
+	if version != 1 {
 		r.malformed("unknown version %d", version)
 	}
 	r.readCount("neighbour limit", math.MaxInt32)

@@ -42,7 +42,8 @@ func Alloc[T Number](a *Arena, n int) []T {
 	if size < minMapped || !canMap {
 		return make([]T, n)
 	}
-	if mappedSinceCollection.Add(int64(size)) > collectEvery {
+	mapped := mappedSinceCollection.Add(int64(size))
+	if mapped > collectEvery {
 		mappedSinceCollection.Store(0)
 		runtime.GC()
 	}

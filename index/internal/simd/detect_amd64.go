@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	accelerated = cpu.X86.HasAVX2
-	// wide has the assembly take its AVX-512 branches.
+	// wide makes the assembly take its AVX-512 branches.
 	wide = accelerated && cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VNNI
 )
 

@@ -61,17 +61,20 @@ func TestKernelsStayWithinTheirSlices(t *testing.T) {
 				t.Fatalf("%d ones are miscounted", n)
 			}
 			out = last(fences[0], panel.Padded(), float32(0))
-			if panel.Sweep(out, q.Codes, 1); Max(out) != float32(stride) {
+			panel.Sweep(out, q.Codes, 1)
+			if Max(out) != float32(stride) {
 				t.Fatalf("%d × %d: got %v", n, stride, out)
 			}
 		}
 		values := last(fences[0], (1+n%8)*Peaks, float32(1))
-		if Stretch(values, 1) != 2 || Round(last(fences[1], len(values), int8(0)), values, 1) != int32(len(values)) ||
+		peak, sum := Scale(values, 1), Round(last(fences[1], len(values), int8(0)), values, 1)
+		if peak != 2 || sum != int32(len(values)) ||
 			Cutoff(values, 3) != 1 || len(Above(last(fences[1], len(values), uint32(0)), values, 0)) != len(values) {
 			t.Fatalf("%d ones are miscounted", len(values))
 		}
 		list := last(fences[0], 4*n, uint64(0))
-		if Insert(list, last(fences[1], n, uint64(1<<62))); list[n-1] != 1<<62 || list[n] != 0 {
+		Insert(list, last(fences[1], n, uint64(1<<62)))
+		if list[n-1] != 1<<62 || list[n] != 0 {
 			t.Fatalf("got %v", list)
 		}
 	}

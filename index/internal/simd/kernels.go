@@ -2,7 +2,7 @@
 
 package simd
 
-// setBits lists the places of the bits of each byte, for aboveFast.
+// setBits lists the positions of the set bits of each byte, for aboveFast.
 var setBits = func() (table [256][8]byte) { //nolint:unused // The assembly reads it.
 	for mask := range table {
 		places := table[mask][:0]
@@ -21,10 +21,11 @@ func scanFast(out []float32, query, codes []int8, scales []float32, gap int, mul
 //go:noescape
 func gatherFast(out []float32, query, codes []int8, scales []float32, ids []uint32, mul, add float32)
 
-// crossFast may use tile, which has room for the rows, as it likes.
+// crossFast uses tile, which has room for the rows, as scratch space.
 //
 //go:noescape
-func crossFast(out []float32, panel []int8, blocks []terms, codes []int8, scales []float32, ids *[TileRows]uint32, tile []int8, steps int)
+func crossFast(out []float32, panel []int8, blocks []terms,
+	codes []int8, scales []float32, ids *[TileRows]uint32, tile []int8, steps int)
 
 //go:noescape
 func sweepFast(out []float32, panel []int8, blocks []terms, row []int8, scale float32)
@@ -41,12 +42,12 @@ func roundFast(codes []int8, values []float32, factor float32) int32
 //go:noescape
 func aboveFast(places []uint32, values []float32, floor float32) int
 
-// cutoffFast may use peaks as it likes.
+// cutoffFast uses peaks as scratch space.
 //
 //go:noescape
 func cutoffFast(values []float32, peaks *[Peaks]float32, n int32) float32
 
-// skipBelowFast returns how many values it is sure are not above floor.
+// skipBelowFast returns the length of a prefix of values in which none is above floor.
 //
 //go:noescape
 func skipBelowFast(values []float32, floor float32) int

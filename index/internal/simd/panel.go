@@ -15,14 +15,14 @@ const (
 )
 
 // A Panel holds many queries side by side, one to a lane, so that their products
-// with a row need no adding across lanes. It also spares most of the rows' padding.
+// with a row need no horizontal sum. It also skips most of the rows' padding.
 type Panel struct {
 	codes []int8 // by block of Lanes queries, then by step, then by query
 	terms []terms
 	steps int
 	n     int
-	// odd holds the queries of a last block that is too empty to be worth its lanes.
-	odd []Query
+	// remainder holds the queries of a last block so nearly empty that they are faster scored one by one.
+	remainder []Query
 }
 
 // A block's terms are a vector each, in an order that the assembly knows.
@@ -32,15 +32,15 @@ const (
 	sumTerm = iota // the bits of an int32
 	mulTerm
 	addTerm
-	floorTerm
+	thresholdTerm
 )
 
-// Reset makes room for n queries. Until one is set, it scores every row 0, less its floor.
+// Reset makes room for n queries. Until one is set, it scores every row 0, minus its threshold.
 func (p *Panel) Reset(n, dims int) {
-	const mostOdd = 3
-	p.steps, p.n, p.odd = (dims+stepCodes-1)/stepCodes, n, nil
-	if n%Lanes <= mostOdd && !wide {
-		p.odd = make([]Query, n%Lanes)
+	const maxRemainder = 3
+	p.steps, p.n, p.remainder = (dims+stepCodes-1)/stepCodes, n, nil
+	if n%Lanes <= maxRemainder && !wide {
+		p.remainder = make([]Query, n%Lanes)
 	}
 	padded := (n + Width - 1) / Width * Width / Lanes
 	p.terms = append(p.terms[:0], make([]terms, padded)...)
@@ -54,8 +54,8 @@ func (p *Panel) Set(i int, q *Query) {
 	for step := range p.steps {
 		copy(p.step(i, step), q.Codes[step*stepCodes:])
 	}
-	if odd := i - (p.n - len(p.odd)); odd >= 0 {
-		p.odd[odd] = Query{slices.Clone(q.Codes), q.Sum, q.Mul, q.Add}
+	if j := i - (p.n - len(p.remainder)); j >= 0 {
+		p.remainder[j] = Query{slices.Clone(q.Codes), q.Sum, q.Mul, q.Add}
 	}
 }
 
@@ -63,8 +63,10 @@ func (p *Panel) step(i, step int) []int8 {
 	return p.codes[((i/Lanes*p.steps+step)*Lanes+i%Lanes)*stepCodes:][:stepCodes]
 }
 
-// SetFloor has floor subtracted from the scores of query i.
-func (p *Panel) SetFloor(i int, floor float32) { p.terms[i/Lanes][floorTerm][i%Lanes] = floor }
+// SetThreshold has threshold subtracted from the scores of query i.
+func (p *Panel) SetThreshold(i int, threshold float32) {
+	p.terms[i/Lanes][thresholdTerm][i%Lanes] = threshold
+}
 
 // Stride returns the number of queries, rounded up to a multiple of [Lanes].
 func (p *Panel) Stride() int { return (p.n + Lanes - 1) / Lanes * Lanes }
@@ -100,8 +102,9 @@ func (p *Panel) Cross(s *Scratch, codes []int8, scales []float32, ids []uint32, 
 		prefetchRows(codes, scales, ids[first+n:min(first+n+TileRows, len(ids))], stride)
 		out := s.out[first*p.Stride():][:TileRows*p.Stride()]
 		if accelerated {
-			crossFast(out, p.codes, p.terms[:(p.n-len(p.odd)+Lanes-1)/Lanes], codes, scales, &tile, s.tile, p.steps)
-			p.crossOdd(out, codes, scales, &tile)
+			blocks := p.terms[:(p.n-len(p.remainder)+Lanes-1)/Lanes]
+			crossFast(out, p.codes, blocks, codes, scales, &tile, s.tile, p.steps)
+			p.crossRemainder(out, codes, scales, &tile)
 			continue
 		}
 		for i, id := range tile[:n] {
@@ -111,21 +114,21 @@ func (p *Panel) Cross(s *Scratch, codes []int8, scales []float32, ids []uint32, 
 	return s.out[:len(ids)*p.Stride()]
 }
 
-func (p *Panel) crossOdd(out []float32, codes []int8, scales []float32, tile *[TileRows]uint32) {
-	if len(p.odd) == 0 {
+func (p *Panel) crossRemainder(out []float32, codes []int8, scales []float32, tile *[TileRows]uint32) {
+	if len(p.remainder) == 0 {
 		return
 	}
-	first := p.n - len(p.odd)
+	first := p.n - len(p.remainder)
 	for row := range tile {
 		*(*[Lanes]float32)(out[row*p.Stride()+first:]) = [Lanes]float32{}
 	}
-	for lane := range p.odd {
+	for lane := range p.remainder {
 		var scores [TileRows]float32
-		if q := &p.odd[lane]; q.Codes != nil {
+		if q := &p.remainder[lane]; q.Codes != nil {
 			gatherFast(scores[:], q.Codes, codes, scales, tile[:], q.Mul, q.Add)
 		}
 		for row, score := range scores {
-			out[row*p.Stride()+first+lane] = score - p.terms[first/Lanes][floorTerm][lane]
+			out[row*p.Stride()+first+lane] = score - p.terms[first/Lanes][thresholdTerm][lane]
 		}
 	}
 }

@@ -29,13 +29,15 @@ func (p *Panel) sweepPortable(out []float32, row []int8, scale float32) {
 			r := row[step*stepCodes:][:stepCodes]
 			for lane := range sums {
 				q := codes[lane*stepCodes:][:stepCodes]
-				sums[lane] += int32(q[0])*int32(r[0]) + int32(q[1])*int32(r[1]) + int32(q[2])*int32(r[2]) + int32(q[3])*int32(r[3])
+				sums[lane] += int32(q[0])*int32(r[0]) + int32(q[1])*int32(r[1]) +
+					int32(q[2])*int32(r[2]) + int32(q[3])*int32(r[3])
 			}
 			codes = codes[Lanes*stepCodes:]
 		}
 		t := &p.terms[block]
 		for lane, sum := range sums {
-			out[block*Lanes+lane] = float32((float32(float32(sum)*t[mulTerm][lane])+t[addTerm][lane])*scale) - t[floorTerm][lane]
+			unscaled := float32(float32(sum)*t[mulTerm][lane]) + t[addTerm][lane]
+			out[block*Lanes+lane] = float32(unscaled*scale) - t[thresholdTerm][lane]
 		}
 	}
 }
@@ -71,12 +73,12 @@ func dotPortable(a, b []float32) float32 {
 }
 
 func stretchPortable(values []float32, factor float64) float32 {
-	var peakBits uint32 // Magnitudes order as their bits do, and integers compare faster.
+	var maxBits uint32 // Magnitudes order as their bits do, and integers compare faster.
 	for ; len(values) >= 2; values = values[2:] {
 		values[0], values[1] = float32(float64(values[0])*factor), float32(float64(values[1])*factor)
-		peakBits = max(peakBits, math.Float32bits(magnitude(values[0])+magnitude(values[1])))
+		maxBits = max(maxBits, math.Float32bits(magnitude(values[0])+magnitude(values[1])))
 	}
-	return math.Float32frombits(peakBits)
+	return math.Float32frombits(maxBits)
 }
 
 func magnitude(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
@@ -90,9 +92,9 @@ func roundPortable(codes []int8, values []float32, factor float32) (sum int32) {
 	return sum
 }
 
-func abovePortable(places []uint32, values []float32, floor float32) (n int) {
+func abovePortable(places []uint32, values []float32, threshold float32) (n int) {
 	for i, x := range values {
-		if x > floor {
+		if x > threshold {
 			places[n] = uint32(i)
 			n++
 		}

@@ -81,7 +81,7 @@ func TestCodeKernelsEqualThePortablePath(t *testing.T) {
 		for j := range queries {
 			queries[j] = randomQuery(rng, dims, stride)
 			panel.Set(j, queries[j])
-			panel.SetFloor(j, floors[j])
+			panel.SetThreshold(j, floors[j])
 		}
 		oneByOne := func(out []float32, id uint32) {
 			for j, q := range queries {
@@ -188,17 +188,19 @@ func TestStretchAndRound(t *testing.T) {
 	for round := range 200 {
 		got, factor := randomFloats(rng, Width*(1+round%4)), rng.Float64()
 		want := slices.Clone(got)
-		peak := Stretch(got, factor)
+		peak := Scale(got, factor)
 		if peak != stretchPortable(want, factor) || !slices.Equal(got, want) {
 			t.Fatalf("got %v with the peak %v, want %v", got, peak, want)
 		}
 		codes, wantCodes := make([]int8, len(got)), make([]int8, len(got))
-		if Round(codes, got, 127/peak) != roundPortable(wantCodes, got, 127/peak) || !slices.Equal(codes, wantCodes) {
+		sum, wantSum := Round(codes, got, 127/peak), roundPortable(wantCodes, got, 127/peak)
+		if sum != wantSum || !slices.Equal(codes, wantCodes) {
 			t.Fatalf("got %v, want %v", codes, wantCodes)
 		}
 	}
 	values, codes := append(make([]float32, Width-4), 0.25, 0.75, -1.25, 1), make([]int8, Width)
-	if peak, sum := Stretch(values, 2), Round(codes, values, 1); peak != 4.5 || sum != 2 || !slices.Equal(codes[Width-4:], []int8{0, 2, -2, 2}) {
+	peak, sum := Scale(values, 2), Round(codes, values, 1)
+	if peak != 4.5 || sum != 2 || !slices.Equal(codes[Width-4:], []int8{0, 2, -2, 2}) {
 		t.Errorf("got the peak %v, the sum %v and %v", peak, sum, codes)
 	}
 }

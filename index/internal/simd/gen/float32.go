@@ -15,7 +15,7 @@ func dotKernel() {
 	a, b, count := base("a"), base("b"), length("a")
 	sums := []reg.VecVirtual{zeroed(), zeroed(), zeroed(), zeroed()}
 	for _, vectors := range []int{4, 1} {
-		consume(fmt.Sprint("vectors", vectors), count, 8*vectors, func() {
+		countedLoop(fmt.Sprint("vectors", vectors), count, 8*vectors, func() {
 			for i, sum := range sums[:vectors] {
 				product := load(operand.Mem{Base: a, Disp: 32 * i})
 				build.VMULPS(operand.Mem{Base: b, Disp: 32 * i}, product, product)
@@ -25,14 +25,14 @@ func dotKernel() {
 		})
 	}
 	total := reduce(build.VADDPS, sums)
-	consume("tail", count, 1, func() {
+	countedLoop("tail", count, 1, func() {
 		product := build.XMM()
 		build.VMOVSS(operand.Mem{Base: a}, product)
 		build.VMULSS(operand.Mem{Base: b}, product, product)
 		build.VADDSS(product, total, total)
 		advance(4, a, b)
 	})
-	give(total)
+	endWithResult(total)
 }
 
 // reduce combines the lanes of some registers by halves, into the lowest.
@@ -65,10 +65,11 @@ func stretchKernel() {
 	values, factor, mask := base("values"), build.YMM(), magnitudeMask()
 	build.VBROADCASTSD(address("factor"), factor)
 	peaks := []reg.VecVirtual{zeroed(), zeroed(), zeroed(), zeroed()}
-	consume("vectors", length("values"), 16, func() {
+	countedLoop("vectors", length("values"), 16, func() {
 		for i, peak := range peaks {
 			const swapPairs = 0b10_11_00_01
-			place, doubles, singles, partners := operand.Mem{Base: values, Disp: 16 * i}, build.YMM(), build.XMM(), build.XMM()
+			place := operand.Mem{Base: values, Disp: 16 * i}
+			doubles, singles, partners := build.YMM(), build.XMM(), build.XMM()
 			build.VCVTPS2PD(place, doubles)
 			build.VMULPD(factor, doubles, doubles)
 			build.VCVTPD2PSY(doubles, singles)
@@ -80,14 +81,14 @@ func stretchKernel() {
 		}
 		advance(64, values)
 	})
-	give(reduce(build.VMAXPS, peaks))
+	endWithResult(reduce(build.VMAXPS, peaks))
 }
 
 func roundKernel() {
 	begin("roundFast", "func(codes []int8, values []float32, factor float32) int32")
 	codes, values, factor := base("codes"), base("values"), broadcast("factor")
 	sums := []reg.VecVirtual{zeroed(), zeroed(), zeroed(), zeroed()}
-	consume("vectors", length("codes"), 32, func() {
+	countedLoop("vectors", length("codes"), 32, func() {
 		for i, sum := range sums {
 			whole, upper := build.YMM(), build.XMM()
 			build.VMULPS(operand.Mem{Base: values, Disp: 32 * i}, factor, whole)
@@ -103,5 +104,5 @@ func roundKernel() {
 	})
 	total := build.GP32()
 	build.VMOVD(reduce(build.VPADDD, sums), total)
-	give(total)
+	endWithResult(total)
 }

@@ -56,15 +56,15 @@ func bySigns() multiplier {
 	}
 }
 
-// byOffset raises the rows by 128. That is faster, but needs a query within the
-// pair limit, and leaves 128 times its sum to be taken off.
+// byOffset biases the rows by +128. That is faster, but needs a query within the
+// pair limit, and 128 times the query's sum must be subtracted afterwards.
 func byOffset() multiplier {
 	ones, flip := wordOnes(), signBits()
 	return func(query reg.VecVirtual, rows []operand.Mem, sums []reg.VecVirtual) {
 		for i, row := range rows {
-			raised := build.YMM()
-			build.VPXOR(row, flip, raised)
-			accumulate(sums[i], ones, raised, query)
+			biased := build.YMM()
+			build.VPXOR(row, flip, biased)
+			accumulate(sums[i], ones, biased, query)
 		}
 	}
 }
@@ -101,7 +101,7 @@ func byRow(sums []reg.VecVirtual) reg.VecVirtual {
 
 // interleave halves the partial sums of a and b and packs them in one register.
 func interleave(unpackLow, unpackHigh instruction, a, b reg.VecVirtual) reg.VecVirtual {
-	lows, highs := like(a), like(a)
+	lows, highs := newOfSameSize(a), newOfSameSize(a)
 	unpackLow(b, a, lows)
 	unpackHigh(b, a, highs)
 	build.VPADDD(highs, lows, lows)
@@ -140,8 +140,8 @@ func loadID(ids reg.Register, i int) reg.GPVirtual {
 	return id
 }
 
-// locate turns a row's id into its address, in place.
-func locate(id, codes, stride reg.Register) reg.Register {
+// rowAddress turns a row's id into its address, in place.
+func rowAddress(id, codes, stride reg.Register) reg.Register {
 	build.IMULQ(stride, id)
 	build.ADDQ(codes, id)
 	return id
@@ -153,7 +153,7 @@ func takeRows(width int, ids, codes, scales, stride reg.Register) (rows []reg.Re
 	for i := range width {
 		id := loadID(ids, i)
 		build.VINSERTPS(operand.U8(i<<4), operand.Mem{Base: scales, Index: id, Scale: 4}, scale, scale)
-		rows = append(rows, locate(id, codes, stride))
+		rows = append(rows, rowAddress(id, codes, stride))
 	}
 	advance(4*width, ids)
 	return rows, scale
@@ -171,20 +171,21 @@ func readAhead(codes reg.Register) reg.Register {
 }
 
 func scanKernel() {
-	begin("scanFast", "func(out []float32, query, codes []int8, scales []float32, gap int, mul, add float32, sum int32)")
+	begin("scanFast",
+		"func(out []float32, query, codes []int8, scales []float32, gap int, mul, add float32, sum int32)")
 	ifWide(scanWide)
 	query, stride, codes, scales := base("query"), length("query"), base("codes"), base("scales")
 	out, count := base("out"), length("out")
 	multiply, mul, add, excess := byOffset(), broadcast("mul"), broadcast("add"), broadcast("sum")
 	build.VPSLLD(operand.U8(7), excess, excess)
 	for _, width := range widths {
-		consume(fmt.Sprint("rows", width), count, width, func() {
+		countedLoop(fmt.Sprint("rows", width), count, width, func() {
 			rows := make([]reg.Register, width)
 			for i := range rows {
 				rows[i] = clone(codes)
 				build.ADDQ(stride, codes)
 			}
-			// Reading four rows at once hides from the processor that they are in order.
+			// Reading four rows at once defeats the hardware prefetcher.
 			ahead := readAhead(codes)
 			prefetching := func(query reg.VecVirtual, rows []operand.Mem, sums []reg.VecVirtual) {
 				for line := range width / 2 {
@@ -210,10 +211,34 @@ func gatherKernel() {
 	out, ids, count := base("out"), base("ids"), length("ids")
 	multiply, mul, add := bySigns(), broadcast("mul"), broadcast("add")
 	for _, width := range widths {
-		consume(fmt.Sprint("rows", width), count, width, func() {
+		countedLoop(fmt.Sprint("rows", width), count, width, func() {
 			rows, scale := takeRows(width, ids, codes, scales, stride)
 			finish(width, dots(fmt.Sprint("bytes", width), multiply, query, stride, rows), mul, add, scale, out)
 		})
 	}
 	end()
+}
+
+func prefetchKernels() {
+	begin("prefetch", "func(first *byte, size int)")
+	prefetchLines(scalar("first"), scalar("size"))
+	build.RET()
+
+	begin("prefetchRows", "func(codes []int8, scales []float32, ids []uint32, stride int)")
+	codes, scales, ids, stride := base("codes"), base("scales"), base("ids"), scalar("stride")
+	countedLoop("ids", length("ids"), 1, func() {
+		id := loadID(ids, 0)
+		build.PREFETCHT0(operand.Mem{Base: scales, Index: id, Scale: 4})
+		prefetchLines(rowAddress(id, codes, stride), clone(stride))
+		advance(4, ids)
+	})
+	build.RET()
+}
+
+func prefetchLines(first, size reg.Register) {
+	build.Label("lines")
+	build.PREFETCHT0(operand.Mem{Base: first})
+	advance(64, first)
+	build.SUBQ(operand.U8(64), size)
+	build.JG(operand.LabelRef("lines"))
 }

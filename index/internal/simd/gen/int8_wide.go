@@ -8,15 +8,15 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A wideQuery multiplies rows by VPDPBUSD, which wants them unsigned. It raises them
-// by 128, and starts each sum from what takes that off again.
+// A wideQuery multiplies rows by VPDPBUSD, which wants them unsigned. It biases them
+// by +128, and starts each sum from a value that cancels the bias.
 type wideQuery struct {
 	codes, stride reg.Register
 	flip, start   reg.VecVirtual
 }
 
 func newWideQuery() wideQuery {
-	q := wideQuery{base("query"), length("query"), filled(0x80808080), zeroedWide()}
+	q := wideQuery{base("query"), length("query"), splatConstant(0x80808080), zeroedWide()}
 	q.eachStep("excess", func(load loader, offset reg.Register) {
 		build.VPDPBUSD(load(at(q.codes, offset)), q.flip, q.start)
 	})
@@ -40,7 +40,7 @@ func at(first, offset reg.Register) operand.Mem {
 // eachStep takes a row 64 codes at a time, and then the 32 that may be left.
 func (q wideQuery) eachStep(label string, step func(load loader, offset reg.Register)) {
 	offset, left := counter(), clone(q.stride)
-	consume(label, left, 64, func() {
+	countedLoop(label, left, 64, func() {
 		step(loadWide, offset)
 		advance(64, offset)
 	})
@@ -51,7 +51,7 @@ func (q wideQuery) eachStep(label string, step func(load loader, offset reg.Regi
 }
 
 // dots returns the products with one, four or eight rows, in the low lanes. At each
-// step, rows gives the place of the next codes of each.
+// step, rows gives the address of the next codes of each.
 func (q wideQuery) dots(width int, rows func(offset reg.Register) []operand.Mem) reg.Register {
 	sums := make([]reg.VecVirtual, width)
 	for i := range sums {
@@ -60,9 +60,9 @@ func (q wideQuery) dots(width int, rows func(offset reg.Register) []operand.Mem)
 	q.eachStep(fmt.Sprint("wide_bytes", width), func(load loader, offset reg.Register) {
 		query := load(at(q.codes, offset))
 		for i, row := range rows(offset) {
-			raised := load(row)
-			build.VPXORD(q.flip, raised, raised)
-			build.VPDPBUSD(query, raised, sums[i])
+			biased := load(row)
+			build.VPXORD(q.flip, biased, biased)
+			build.VPDPBUSD(query, biased, sums[i])
 		}
 	})
 	first := byRow(sums[:min(width, 4)])
@@ -88,7 +88,7 @@ func scanWide() {
 	q, codes, scales, out, count := newWideQuery(), base("codes"), base("scales"), base("out"), length("out")
 	mul, add, stride3 := broadcast("mul"), broadcast("add"), triple(q.stride)
 	for _, width := range []int{8, 1} {
-		consume(fmt.Sprint("wide_rows", width), count, width, func() {
+		countedLoop(fmt.Sprint("wide_rows", width), count, width, func() {
 			ahead := readAhead(codes)
 			dot := q.dots(width, func(offset reg.Register) []operand.Mem {
 				if width == 1 {
@@ -99,7 +99,7 @@ func scanWide() {
 				}
 				first := build.GP64()
 				build.LEAQ(at(codes, offset), first)
-				return eight(first, q.stride, stride3)
+				return eightRows(first, q.stride, stride3)
 			})
 			scale := low(width, build.YMM())
 			move(width, operand.Mem{Base: scales}, scale)
@@ -114,7 +114,7 @@ func gatherWide() {
 	q, out, ids, count := newWideQuery(), base("out"), base("ids"), length("ids")
 	mul, add := broadcast("mul"), broadcast("add")
 	for _, width := range widths {
-		consume(fmt.Sprint("wide_rows", width), count, width, func() {
+		countedLoop(fmt.Sprint("wide_rows", width), count, width, func() {
 			rows, scale := takeRows(width, ids, base("codes"), base("scales"), q.stride)
 			dot := q.dots(width, func(offset reg.Register) (places []operand.Mem) {
 				for _, row := range rows {

@@ -48,8 +48,8 @@ func end() {
 	build.RET()
 }
 
-// give ends a kernel that has a result.
-func give(result reg.Register) {
+// endWithResult ends a kernel that has a result.
+func endWithResult(result reg.Register) {
 	build.VZEROUPPER()
 	build.Store(result, build.ReturnIndex(0))
 	build.RET()
@@ -63,7 +63,7 @@ func length(slice string) reg.Register {
 	return build.Load(build.Param(slice).Len(), build.GP64())
 }
 
-func broadcast(param string) reg.VecVirtual { return spread(address(param)) }
+func broadcast(param string) reg.VecVirtual { return splat(address(param)) }
 
 func address(param string) operand.Mem {
 	resolved, err := build.Param(param).Resolve()
@@ -93,28 +93,28 @@ func loadWide(from operand.Mem) reg.VecVirtual {
 	return lanes
 }
 
-func spread(from operand.Mem) reg.VecVirtual {
+func splat(from operand.Mem) reg.VecVirtual {
 	lanes := build.YMM()
 	build.VBROADCASTSS(from, lanes)
 	return lanes
 }
 
-func spreadWide(from operand.Mem) reg.VecVirtual {
+func splatWide(from operand.Mem) reg.VecVirtual {
 	lanes := build.ZMM()
 	build.VBROADCASTSS(from, lanes)
 	return lanes
 }
 
-// filled returns 16 lanes of the same bits. It needs AVX-512.
-func filled(bits uint32) reg.VecVirtual {
+// splatConstant returns 16 lanes of the same bits. It needs AVX-512.
+func splatConstant(bits uint32) reg.VecVirtual {
 	value, lanes := build.GP32(), build.ZMM()
 	build.MOVL(operand.U32(bits), value)
 	build.VPBROADCASTD(value, lanes)
 	return lanes
 }
 
-// like returns a new register of the same size.
-func like(other reg.VecVirtual) reg.VecVirtual {
+// newOfSameSize returns a new register of the same size.
+func newOfSameSize(other reg.VecVirtual) reg.VecVirtual {
 	if other.Size() == reg.S256.Size() {
 		return build.YMM()
 	}
@@ -122,7 +122,7 @@ func like(other reg.VecVirtual) reg.VecVirtual {
 }
 
 func copyOf(from reg.VecVirtual) reg.VecVirtual {
-	to := like(from)
+	to := newOfSameSize(from)
 	build.VMOVAPS(from, to)
 	return to
 }
@@ -147,8 +147,8 @@ func zeroedWide() reg.VecVirtual {
 	return lanes
 }
 
-// consume emits: for ; count >= step; count -= step { body }.
-func consume(label string, count reg.Register, step int, body func()) {
+// countedLoop emits: for ; count >= step; count -= step { body }.
+func countedLoop(label string, count reg.Register, step int, body func()) {
 	build.CMPQ(count, operand.U32(step))
 	build.JL(operand.LabelRef(label + "_done"))
 	build.Label(label)

@@ -24,7 +24,7 @@ func firstAboveKernel() {
 	values, count, floor, skipped := base("values"), length("values"), broadcast("floor"), counter()
 	for _, vectors := range []int{4, 1} {
 		label := fmt.Sprint("vectors", vectors)
-		consume(label, count, 8*vectors, func() {
+		countedLoop(label, count, 8*vectors, func() {
 			next := operand.Mem{Base: values, Index: skipped, Scale: 4}
 			highest, above := load(next), build.YMM()
 			for i := 1; i < vectors; i++ {
@@ -36,10 +36,10 @@ func firstAboveKernel() {
 			advance(8*vectors, skipped)
 		})
 	}
-	give(skipped)
+	endWithResult(skipped)
 }
 
-// aboveKernel writes a whole vector of places at each step, and keeps those that count.
+// aboveKernel writes a whole vector of indexes at each step, and advances past only the matches.
 func aboveKernel() {
 	begin("aboveFast", "func(places []uint32, values []float32, floor float32) int")
 	places, values, table, n := base("places"), base("values"), build.GP64(), counter()
@@ -51,9 +51,9 @@ func aboveKernel() {
 		advance(int(found.Size()), values)
 	}
 	ifWide(func() {
-		floor, step, next := spreadWide(address("floor")), filled(16), build.ZMM()
+		floor, step, next := splatWide(address("floor")), splatConstant(16), build.ZMM()
 		build.VPMOVZXBD(global("ascending"), next)
-		consume("wide", length("values"), 16, func() {
+		countedLoop("wide", length("values"), 16, func() {
 			above, mask, found := build.K(), build.GP64(), build.ZMM()
 			build.VCMPPS(lessThan, operand.Mem{Base: values}, floor, above)
 			build.KMOVW(above, mask.As32())
@@ -67,18 +67,17 @@ func aboveKernel() {
 	floor, first, step := broadcast("floor"), zeroed(), zeroed()
 	build.VPCMPEQD(step, step, step)
 	build.VPSLLD(operand.U8(3), step, step) // -8
-	consume("vectors", length("values"), 8, func() {
+	countedLoop("vectors", length("values"), 8, func() {
 		mask, found := maskAbove(floor, operand.Mem{Base: values}), build.YMM()
 		build.VPMOVZXBD(operand.Mem{Base: table, Index: mask, Scale: 8}, found)
 		build.VPADDD(first, found, found)
 		build.VPSUBD(step, first, first)
 		keep(found, mask)
 	})
-	give(n)
+	endWithResult(n)
 }
 
-// cutoffKernel counts for each peak the peaks that reach it, and takes the highest
-// that enough do.
+// cutoffKernel finds the nth highest peak: the highest that at least n peaks reach.
 func cutoffKernel() {
 	begin("cutoffFast", "func(values []float32, peaks *[64]float32, n int32) float32")
 	peaks, lowest := operand.Mem{Base: scalar("peaks")}, zeroed()
@@ -87,23 +86,23 @@ func cutoffKernel() {
 	eachPeak := func(label string, body func(peak operand.Mem)) {
 		next, count := clone(peaks.Base), build.GP64()
 		build.MOVQ(operand.U32(64), count)
-		consume(label, count, 1, func() {
+		countedLoop(label, count, 1, func() {
 			body(operand.Mem{Base: next})
 			advance(4, next)
 		})
 	}
 	ifWide(func() {
-		highest, one := findPeaks("wide", loadWide, 4, peaks), filled(1)
+		highest, one := findPeaks("wide", loadWide, 4, peaks), splatConstant(1)
 		counts := []reg.VecVirtual{zeroedWide(), zeroedWide(), zeroedWide(), zeroedWide()}
 		eachPeak("wide_peaks", func(place operand.Mem) {
-			peak := spreadWide(place)
+			peak := splatWide(place)
 			for i, count := range counts {
 				reached := build.K()
 				build.VCMPPS(atMost, peak, highest[i], reached)
 				build.VPADDD(one, count, reached, count)
 			}
 		})
-		n, best := spreadWide(address("n")), build.ZMM()
+		n, best := splatWide(address("n")), build.ZMM()
 		build.VBROADCASTSS(lowest.AsX(), best)
 		for i, count := range counts {
 			enough := build.K()
@@ -123,7 +122,7 @@ func cutoffKernel() {
 			highest, missing = append(highest, load(peaks.Offset(128*half+32*i))), append(missing, broadcast("n"))
 		}
 		eachPeak(fmt.Sprint("peaks", half), func(place operand.Mem) {
-			peak := spread(place)
+			peak := splat(place)
 			for i := range missing {
 				reached := build.YMM()
 				build.VCMPPS(atMost, peak, highest[i], reached)
@@ -136,7 +135,7 @@ func cutoffKernel() {
 			build.VMAXPS(highest[i], best, best)
 		}
 	}
-	give(reduce(build.VMAXPS, []reg.VecVirtual{best}))
+	endWithResult(reduce(build.VMAXPS, []reg.VecVirtual{best}))
 }
 
 // findPeaks stores and returns the highest of every 64th value.
@@ -145,7 +144,7 @@ func findPeaks(label string, load loader, vectors int, peaks operand.Mem) (highe
 	for i := range vectors {
 		highest = append(highest, load(values.Offset(size*i)))
 	}
-	consume(label, length("values"), 64, func() {
+	countedLoop(label, length("values"), 64, func() {
 		for i, lanes := range highest {
 			build.VMAXPS(values.Offset(size*i), lanes, lanes)
 		}
@@ -164,24 +163,24 @@ func maxKernel() {
 	for i := range highest {
 		highest[i] = load(operand.Mem{Base: values})
 	}
-	consume("vectors", length("values"), 32, func() {
+	countedLoop("vectors", length("values"), 32, func() {
 		for i, lanes := range highest {
 			build.VMAXPS(operand.Mem{Base: values, Disp: 32 * i}, lanes, lanes)
 		}
 		advance(128, values)
 	})
-	give(reduce(build.VMAXPS, highest))
+	endWithResult(reduce(build.VMAXPS, highest))
 }
 
-// insertKernel makes each place of the list max(itself, min(the one before, key)).
+// insertKernel makes each element of the list max(itself, min(the one before, key)).
 func insertKernel() {
 	begin("insertFast", "func(list, keys []uint64)")
 	keys := base("keys")
-	consume("keys", length("keys"), 1, func() {
+	countedLoop("keys", length("keys"), 1, func() {
 		key, carried, list := build.YMM(), build.YMM(), base("list")
 		build.VBROADCASTSD(operand.Mem{Base: keys}, key)
 		build.VMOVAPD(key, carried)
-		consume("places", length("list"), 4, func() {
+		countedLoop("places", length("list"), 4, func() {
 			const rotateUp = 0b10_01_00_11
 			places, rotated, before := load(operand.Mem{Base: list}), build.YMM(), build.YMM()
 			build.VPERMPD(operand.U8(rotateUp), places, rotated)
