@@ -35,7 +35,8 @@ func (p *pen) heatGrid(h figure.HeatMap) panel {
 	if numbered {
 		cell = max(30, min(60, 240/vg.Length(len(labels))))
 	}
-	rowStyle, columnStyle, columnHeight := p.aligned(draw.XRight, draw.YCenter), p.aligned(draw.XCenter, draw.YTop), lineHeight
+	rowStyle := p.aligned(draw.XRight, draw.YCenter)
+	columnStyle, columnHeight := p.aligned(draw.XCenter, draw.YTop), lineHeight
 	if widest+gap > cell {
 		columnStyle, columnHeight = rowStyle, widest
 		columnStyle.Rotation = math.Pi / 2
@@ -49,7 +50,7 @@ func (p *pen) heatGrid(h figure.HeatMap) panel {
 			c.FillText(columnStyle, vg.Point{X: left + middle, Y: top - side - gap}, label)
 			for j, value := range h.Values[i] {
 				box := rectangle(left+cell*vg.Length(j), top-cell*vg.Length(i+1), cell, cell)
-				fill(c, grown(box, -0.4), heat(value))
+				fill(c, inflate(box, -0.4), heatColour(value))
 				if numbered {
 					p.writeValue(c, box, value)
 				}
@@ -78,7 +79,7 @@ func (p *pen) heatScale() panel {
 		for i := range steps {
 			// Each band reaches to the top, so that no seam shows between them.
 			start := height * vg.Length(i) / steps
-			fill(c, rectangle(c.Min.X, bottom+start, width, height-start), heat(2*(float64(i)+0.5)/steps-1))
+			fill(c, rectangle(c.Min.X, bottom+start, width, height-start), heatColour(2*(float64(i)+0.5)/steps-1))
 		}
 		for i := range ticks + 1 {
 			at := vg.Point{X: c.Min.X + width + gap, Y: bottom + height*vg.Length(i)/ticks}
@@ -87,8 +88,8 @@ func (p *pen) heatScale() panel {
 	}}
 }
 
-// heat shades from white at 0 to a dark blue at 1, and to a dark orange at -1.
-func heat(value float64) color.Color {
+// heatColour shades from white at 0 to a dark blue at 1, and to a dark orange at -1.
+func heatColour(value float64) color.Color {
 	end := color.RGBA{R: 0x08, G: 0x51, B: 0x9c}
 	if value < 0 {
 		end = color.RGBA{R: 0xa6, G: 0x36, B: 0x03}

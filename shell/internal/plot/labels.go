@@ -16,9 +16,9 @@ const (
 	maxLabels = 300
 
 	markerRadius vg.Length = 4
-	// A label's distance from its point is nearest, or some rings further, with a leader line.
-	nearest  = markerRadius + 3
-	ringStep = 9
+	// A label lies labelOffset from its point, or some ringSteps further out with a leader line.
+	labelOffset = markerRadius + 3
+	ringStep    = 9
 )
 
 // A mark is a point that labels must keep clear of, with its own label or none.
@@ -38,13 +38,13 @@ type placement struct {
 type scene struct {
 	axes  *plot.Plot
 	marks []mark
-	lines [][2]plotter.XY     // best left uncovered
+	lines [][2]plotter.XY     // labels avoid these where they can
 	fit   func(area vg.Point) // unless nil, adjusts the axes to the size of their data area
 }
 
 // labelled draws a scene with its labels, at the given size or as much larger as they need.
 func (p *pen) labelled(s scene, size vg.Point) (panel, error) {
-	size = p.roomFor(s.marks, size)
+	size = p.sizeForLabels(s.marks, size)
 	for range 8 {
 		canvas := draw.Canvas{Rectangle: vg.Rectangle{Max: size}}
 		if s.fit != nil {
@@ -62,8 +62,8 @@ func (p *pen) labelled(s scene, size vg.Point) (panel, error) {
 	return panel{}, errors.New("the labels do not fit in a picture: plot fewer words")
 }
 
-// roomFor readies the marks' labels, and grows size until they are sparse in it.
-func (p *pen) roomFor(marks []mark, size vg.Point) vg.Point {
+// sizeForLabels prepares the marks' labels, and grows size until they cover little of it.
+func (p *pen) sizeForLabels(marks []mark, size vg.Point) vg.Point {
 	var count int
 	var length, widest vg.Length
 	for i, m := range marks {
@@ -77,7 +77,7 @@ func (p *pen) roomFor(marks []mark, size vg.Point) vg.Point {
 		}
 		marks[i].label = p.text(m.label)
 		width := p.width(marks[i].label)
-		length, widest = length+width+2*nearest, max(widest, width)
+		length, widest = length+width+2*labelOffset, max(widest, width)
 	}
 	if count > maxLabels {
 		p.notes = append(p.notes, fmt.Sprintf("only the first %d of %d points are labelled", maxLabels, count))
@@ -90,18 +90,18 @@ func (p *pen) roomFor(marks []mark, size vg.Point) vg.Point {
 func (p *pen) place(s scene, area draw.Canvas) (placed []placement, ok bool) {
 	x, y := s.axes.Transforms(&area)
 	at := func(xy plotter.XY) vg.Point { return vg.Point{X: x(xy.X), Y: y(xy.Y)} }
-	sheet := sheet{bounds: area.Rectangle}
+	taken := occupancy{bounds: area.Rectangle}
 	for _, m := range s.marks {
-		sheet.markers = append(sheet.markers, grown(vg.Rectangle{Min: at(m.XY), Max: at(m.XY)}, markerRadius+1))
+		taken.markers = append(taken.markers, inflate(vg.Rectangle{Min: at(m.XY), Max: at(m.XY)}, markerRadius+1))
 	}
 	for _, line := range s.lines {
-		sheet.lines = append(sheet.lines, segment{at(line[0]), at(line[1])})
+		taken.lines = append(taken.lines, segment{at(line[0]), at(line[1])})
 	}
 	for _, m := range s.marks {
 		if m.label == "" {
 			continue
 		}
-		spot, ok := sheet.claim(at(m.XY), p.style(labelSize).Rectangle(m.label).Size())
+		spot, ok := taken.placeLabel(at(m.XY), p.style(labelSize).Rectangle(m.label).Size())
 		if !ok {
 			return nil, false
 		}
@@ -121,14 +121,14 @@ func (p *pen) labelLayer(placed []placement, corner vg.Point) layer {
 			}
 		}
 		for _, spot := range placed {
-			fill(c, spot.box.Add(shift), veil)
+			fill(c, spot.box.Add(shift), labelBackground)
 			c.FillText(p.style(labelSize), spot.box.Min.Add(shift), spot.text)
 		}
 	}
 }
 
-// A sheet records what is taken in a data area.
-type sheet struct {
+// An occupancy records which parts of a data area are taken.
+type occupancy struct {
 	bounds  vg.Rectangle
 	markers []vg.Rectangle
 	labels  []vg.Rectangle
@@ -138,9 +138,9 @@ type sheet struct {
 // directions lists twelfths of a turn, the most readable places for a label first.
 var directions = []float64{0, 6, 3, 9, 1, 11, 5, 7, 2, 10, 4, 8}
 
-// claim takes the best free place for a label of a point: near it, and with few
+// placeLabel takes the best free place for a label of a point: near it, and with few
 // lines crossed.
-func (s *sheet) claim(point, size vg.Point) (best placement, ok bool) {
+func (s *occupancy) placeLabel(point, size vg.Point) (best placement, ok bool) {
 	least := math.Inf(1)
 	reach := max(s.bounds.Size().X, s.bounds.Size().Y) / 2
 	for ring := 0.0; ring < least && vg.Length(ring*ringStep) < reach; ring++ {
@@ -149,15 +149,17 @@ func (s *sheet) claim(point, size vg.Point) (best placement, ok bool) {
 				direction += math.Mod(ring*math.Phi, 1)
 			}
 			sin, cos := math.Sincos(direction * math.Pi / 6)
-			anchor := point.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(nearest + vg.Length(ring*ringStep)))
-			spot := placement{box: rectangle(anchor.X+lean(cos)*size.X, anchor.Y+lean(sin)*size.Y, size.X, size.Y)}
+			unit := vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}
+			anchor := point.Add(unit.Scale(labelOffset + vg.Length(ring*ringStep)))
+			left, bottom := anchor.X+alignment(cos)*size.X, anchor.Y+alignment(sin)*size.Y
+			spot := placement{box: rectangle(left, bottom, size.X, size.Y)}
 			if !s.free(spot.box) {
 				continue
 			}
 			if ring > 0 {
-				spot.leader = &segment{point.Add(vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}.Scale(markerRadius)), anchor}
+				spot.leader = &segment{point.Add(unit.Scale(markerRadius)), anchor}
 			}
-			if cost := ring + s.confusion(spot); cost < least {
+			if cost := ring + s.penalty(spot); cost < least {
 				best, least, ok = spot, cost, true
 			}
 		}
@@ -171,9 +173,9 @@ func (s *sheet) claim(point, size vg.Point) (best placement, ok bool) {
 	return best, ok
 }
 
-// lean returns where a box starts, as a share of its size, to lie on one side of
-// its anchor or astride it.
-func lean(direction float64) vg.Length {
+// alignment returns where a box starts, as a share of its size, to lie on one side of
+// its anchor or be centred on it.
+func alignment(direction float64) vg.Length {
 	switch {
 	case direction > 0.1:
 		return 0
@@ -183,16 +185,16 @@ func lean(direction float64) vg.Length {
 	return -0.5
 }
 
-func (s *sheet) free(box vg.Rectangle) bool {
-	spaced := grown(box, 2)
+func (s *occupancy) free(box vg.Rectangle) bool {
+	spaced := inflate(box, 2)
 	return contains(s.bounds, box) &&
 		!slices.ContainsFunc(s.labels, func(r vg.Rectangle) bool { return overlap(r, spaced) }) &&
 		!slices.ContainsFunc(s.markers, func(r vg.Rectangle) bool { return overlap(r, box) })
 }
 
-// confusion prices, in rings, what makes a place harder to read.
-func (s *sheet) confusion(spot placement) (cost float64) {
-	const crossing, stranger = 3, 2.5
+// penalty scores how hard a placement is to read, in the same unit as its distance in rings.
+func (s *occupancy) penalty(spot placement) (cost float64) {
+	const crossing, nearbyMarker = 3, 2.5
 	for _, line := range s.lines {
 		if line.crosses(spot.box) {
 			cost += crossing
@@ -207,11 +209,46 @@ func (s *sheet) confusion(spot placement) (cost float64) {
 		return cost
 	}
 	// With no leader, a label could be taken for that of any marker as near as its own.
-	around := grown(spot.box, nearest-markerRadius+1)
+	around := inflate(spot.box, labelOffset-markerRadius+1)
 	for _, marker := range s.markers {
 		if overlap(marker, around) {
-			cost += stranger
+			cost += nearbyMarker
 		}
 	}
-	return cost - stranger
+	return cost - nearbyMarker
+}
+
+func inflate(r vg.Rectangle, by vg.Length) vg.Rectangle {
+	corner := vg.Point{X: by, Y: by}
+	return vg.Rectangle{Min: r.Min.Sub(corner), Max: r.Max.Add(corner)}
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}
+
+func contains(outer, inner vg.Rectangle) bool {
+	return outer.Min.X <= inner.Min.X && inner.Max.X <= outer.Max.X &&
+		outer.Min.Y <= inner.Min.Y && inner.Max.Y <= outer.Max.Y
+}
+
+type segment struct{ from, to vg.Point }
+
+// crosses reports whether the segment passes through r: its bounds overlap r, and
+// r has corners on both sides of it.
+func (s segment) crosses(r vg.Rectangle) bool {
+	bounds := vg.Rectangle{
+		Min: vg.Point{X: min(s.from.X, s.to.X), Y: min(s.from.Y, s.to.Y)},
+		Max: vg.Point{X: max(s.from.X, s.to.X), Y: max(s.from.Y, s.to.Y)},
+	}
+	if !overlap(bounds, r) {
+		return false
+	}
+	along, left := s.to.Sub(s.from), 0
+	for _, corner := range [...]vg.Point{r.Min, r.Max, {X: r.Min.X, Y: r.Max.Y}, {X: r.Max.X, Y: r.Min.Y}} {
+		if offset := corner.Sub(s.from); along.X*offset.Y > along.Y*offset.X {
+			left++
+		}
+	}
+	return 0 < left && left < 4
 }

@@ -45,7 +45,7 @@ func fill(c draw.Canvas, r vg.Rectangle, colour color.Color) {
 	c.Fill(r.Path())
 }
 
-// compose sets the figures in a grid, two to a row.
+// compose lays out the figures in a grid, two to a row.
 func (p *pen) compose(figures []figure.Figure) (panel, error) {
 	if len(figures) == 0 {
 		return panel{}, errEmpty
@@ -53,7 +53,8 @@ func (p *pen) compose(figures []figure.Figure) (panel, error) {
 	panels := make([]panel, len(figures))
 	for i, f := range figures {
 		var err error
-		if panels[i], err = p.panelOf(f); err != nil {
+		panels[i], err = p.panelOf(f)
+		if err != nil {
 			return panel{}, err
 		}
 	}
@@ -128,7 +129,7 @@ func (p *pen) axes(frame figure.Frame) (*plot.Plot, vg.Point) {
 	axes.X.Label.Text, axes.Y.Label.Text = p.text(frame.XLabel), p.text(frame.YLabel)
 	for _, axis := range []*plot.Axis{&axes.X, &axes.Y} {
 		for _, style := range []*draw.TextStyle{&axis.Label.TextStyle, &axis.Tick.Label} {
-			style.Font, style.Handler, style.Color = sans(labelSize), p.typesetter, ink
+			style.Font, style.Handler, style.Color = sans(labelSize), p.typesetter, nearBlack
 		}
 		axis.Label.Padding = gap
 		axis.Color, axis.Tick.Color = grey, grey
@@ -136,30 +137,31 @@ func (p *pen) axes(frame figure.Frame) (*plot.Plot, vg.Point) {
 	}
 	axes.Y.Tick.Label.YAlign = -0.7 // gonum lifts these labels by their descent
 	const otherAxis = 80
-	return axes, vg.Point{X: max(460, p.width(axes.X.Label.Text)+otherAxis), Y: max(320, p.width(axes.Y.Label.Text)+otherAxis)}
+	width, height := p.width(axes.X.Label.Text)+otherAxis, p.width(axes.Y.Label.Text)+otherAxis
+	return axes, vg.Point{X: max(460, width), Y: max(320, height)}
 }
 
-// A key is one entry of a legend.
-type key struct {
+type legendEntry struct {
 	name      string
 	thumbnail plot.Thumbnailer
 }
 
-// withLegend sets a legend beside the body, where it covers nothing.
-func (p *pen) withLegend(body panel, keys []key) panel {
-	if len(keys) == 0 {
+// withLegend puts a legend beside the body, where it covers nothing.
+func (p *pen) withLegend(body panel, legend []legendEntry) panel {
+	if len(legend) == 0 {
 		return body
 	}
 	const thumbnailWidth = 18
-	size := vg.Point{Y: lineHeight * vg.Length(len(keys))}
-	for i := range keys {
-		keys[i].name = p.text(keys[i].name)
-		size.X = max(size.X, thumbnailWidth+gap+p.width(keys[i].name))
+	size := vg.Point{Y: lineHeight * vg.Length(len(legend))}
+	for i := range legend {
+		legend[i].name = p.text(legend[i].name)
+		size.X = max(size.X, thumbnailWidth+gap+p.width(legend[i].name))
 	}
 	style := p.aligned(draw.XLeft, draw.YCenter)
 	return beside(margin, body, panel{size, func(c draw.Canvas) {
-		for i, k := range keys {
-			row := draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(c.Min.X, c.Max.Y-lineHeight*vg.Length(i+1), thumbnailWidth, lineHeight)}
+		for i, k := range legend {
+			bottom := c.Max.Y - lineHeight*vg.Length(i+1)
+			row := draw.Canvas{Canvas: c.Canvas, Rectangle: rectangle(c.Min.X, bottom, thumbnailWidth, lineHeight)}
 			k.thumbnail.Thumbnail(&row)
 			c.FillText(style, vg.Point{X: row.Max.X + gap, Y: row.Center().Y}, k.name)
 		}

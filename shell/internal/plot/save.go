@@ -2,16 +2,23 @@
 package plot
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/cluedb/cluedb/query/figure"
 	"github.com/cluedb/cluedb/store/atomicfile"
@@ -22,7 +29,7 @@ import (
 func Save(ctx context.Context, file string, figures []figure.Figure) (warnings []string, err error) {
 	png := strings.EqualFold(filepath.Ext(file), ".png")
 	pen := newPen(png)
-	// The drawing library cannot be interrupted, so a cancelled picture is left to finish unseen.
+	// The drawing library cannot be interrupted, so a cancelled picture finishes in the background.
 	var data []byte
 	drawn := make(chan error, 1)
 	go func() {
@@ -54,10 +61,12 @@ func Save(ctx context.Context, file string, figures []figure.Figure) (warnings [
 // SaveAsNew is [Save] to an SVG file in the current folder that does not exist
 // yet: name.svg, or else name-2.svg, and so on.
 func SaveAsNew(ctx context.Context, name string, figures []figure.Figure) (file string, warnings []string, err error) {
-	if file, err = reserve(name); err != nil {
+	file, err = reserve(name)
+	if err != nil {
 		return "", nil, writeError(file, err)
 	}
-	if warnings, err = Save(ctx, file, figures); err != nil {
+	warnings, err = Save(ctx, file, figures)
+	if err != nil {
 		os.Remove(file)
 		return "", nil, err
 	}
@@ -89,4 +98,33 @@ func writeError(file string, err error) error {
 		err = cause
 	}
 	return &fs.PathError{Op: "cannot write", Path: file, Err: err}
+}
+
+func encodeSVG(picture panel) ([]byte, error) {
+	canvas := vgsvg.New(picture.size.X, picture.size.Y)
+	picture.draw(draw.New(canvas))
+	var b bytes.Buffer
+	if _, err := canvas.WriteTo(&b); err != nil {
+		return nil, err
+	}
+	// Few viewers have the font that the text was measured in. Arial has its widths.
+	const family = `style="font-family:Liberation Sans`
+	return bytes.ReplaceAll(b.Bytes(), []byte(family), []byte(family+",Arial,Helvetica,sans-serif")), nil
+}
+
+func encodePNG(picture panel) ([]byte, error) {
+	const (
+		sharpDPI, legibleDPI = 144, 72
+		maxPixels, maxSide   = 30e6, 30e3
+	)
+	width, height := float64(picture.size.X/vg.Inch), float64(picture.size.Y/vg.Inch)
+	dpi := int(min(sharpDPI, math.Sqrt(maxPixels/(width*height)), maxSide/max(width, height)))
+	if dpi < legibleDPI {
+		return nil, errors.New("the picture is too large for a PNG file: use SVG, or fewer words")
+	}
+	canvas := vgimg.NewWith(vgimg.UseWH(picture.size.X, picture.size.Y), vgimg.UseDPI(dpi))
+	picture.draw(draw.New(canvas))
+	var b bytes.Buffer
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(&b)
+	return b.Bytes(), err
 }

@@ -21,7 +21,7 @@ var groupGlyphs = map[figure.Group]draw.GlyphStyle{
 	figure.Team:      glyph(blue, draw.CircleGlyph{}),
 	figure.Opponent:  glyph(vermilion, draw.PyramidGlyph{}),
 	figure.Neutral:   glyph(sand, draw.BoxGlyph{}),
-	figure.Assassin:  glyph(ink, cross{}),
+	figure.Assassin:  glyph(nearBlack, cross{}),
 }
 
 func (p *pen) wordMap(m figure.Map) (panel, error) {
@@ -52,7 +52,7 @@ func (p *pen) wordMap(m figure.Map) (panel, error) {
 		links = append(links, ends)
 		axes.Add(&plotter.Line{XYs: ends[:], LineStyle: draw.LineStyle{Color: faintGreen, Width: 1.5}})
 	}
-	var keys []key
+	var legend []legendEntry
 	for _, group := range groups {
 		style, known := groupGlyphs[group]
 		if !known {
@@ -60,7 +60,7 @@ func (p *pen) wordMap(m figure.Map) (panel, error) {
 		}
 		dots := &plotter.Scatter{XYs: members[group], GlyphStyle: style}
 		axes.Add(dots)
-		keys = append(keys, key{cmp.Or(string(group), "other"), dots})
+		legend = append(legend, legendEntry{cmp.Or(string(group), "other"), dots})
 	}
 
 	x, y := axes.X, axes.Y // the ranges of the data alone
@@ -76,7 +76,7 @@ func (p *pen) wordMap(m figure.Map) (panel, error) {
 	if err != nil {
 		return panel{}, err
 	}
-	return p.titled(m.Frame, p.withLegend(body, keys)), nil
+	return p.titled(m.Frame, p.withLegend(body, legend)), nil
 }
 
 func glyph(colour color.Color, shape draw.GlyphDrawer) draw.GlyphStyle {
@@ -87,7 +87,8 @@ type diamond struct{}
 
 func (diamond) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	r := style.Radius + 1
-	c.FillPolygon(style.Color, []vg.Point{{X: at.X - r, Y: at.Y}, {X: at.X, Y: at.Y + r}, {X: at.X + r, Y: at.Y}, {X: at.X, Y: at.Y - r}})
+	across, up := vg.Point{X: r}, vg.Point{Y: r}
+	c.FillPolygon(style.Color, []vg.Point{at.Sub(across), at.Add(up), at.Add(across), at.Sub(up)})
 }
 
 // A cross is bolder than gonum's.

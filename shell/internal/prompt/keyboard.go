@@ -21,7 +21,7 @@ var (
 // errNoKey makes go-prompt ask again in a moment.
 var errNoKey = errors.New("no key")
 
-// typedAhead is how soon a key must come to have been pressed before the prompt showed.
+// A key that arrives within typedAhead of the prompt is taken to have been pressed before it.
 const typedAhead = 250 * time.Millisecond
 
 // A keyboard feeds go-prompt one key at a time, in place of its own parser.
@@ -32,23 +32,23 @@ type keyboard struct {
 	screen *screen
 	ctx    context.Context
 
-	started time.Time   // when go-prompt began to read
-	columns int         // the width that go-prompt draws for
-	queue   []string    // keys to feed before reading more
-	held    atomic.Bool // the last key fed may end the line, so feed no other
-	ending  error       // why the line ended; nil for Enter
-	pasted  []string    // lines pasted after this one; the last is unfinished
+	started   time.Time   // when go-prompt began to read
+	columns   int         // the width that go-prompt draws for
+	queue     []string    // keys to feed before reading more
+	blocked   atomic.Bool // the last key fed may end the line, so feed no other
+	endReason error       // why the line ended; nil for Enter
+	pasted    []string    // lines pasted after this one; the last is unfinished
 }
 
 func (k *keyboard) Setup() error {
 	k.started = time.Now()
-	k.release()
+	k.unblock()
 	return nil
 }
 
 func (k *keyboard) TearDown() error { return nil }
 
-// GetWinSize claims endless rows, since go-prompt wipes the screen rather than
+// GetWinSize reports the most rows possible, since go-prompt wipes the screen rather than
 // scroll a long line.
 func (k *keyboard) GetWinSize() *goprompt.WinSize {
 	k.columns, _ = k.screen.size()
@@ -56,34 +56,34 @@ func (k *keyboard) GetWinSize() *goprompt.WinSize {
 }
 
 func (k *keyboard) Read() ([]byte, error) {
-	if k.held.Load() {
+	if k.blocked.Load() {
 		return nil, errNoKey
 	}
 	for len(k.queue) == 0 {
 		k.queue = k.translate(k.in.next(k.ctx))
 	}
-	if columns, _ := k.screen.size(); columns != k.columns && k.ending == nil && k.pasted == nil {
-		k.ending = errResized
-		k.held.Store(true)
+	if columns, _ := k.screen.size(); columns != k.columns && k.endReason == nil && k.pasted == nil {
+		k.endReason = errResized
+		k.blocked.Store(true)
 		return []byte(keySuspend), nil
 	}
 	key := k.queue[0]
 	k.queue = k.queue[1:]
 	switch key {
 	case keyEOF:
-		k.ending = io.EOF
+		k.endReason = io.EOF
 	case keySuspend:
-		k.ending = errSuspended
+		k.endReason = errSuspended
 	}
-	k.held.Store(key == keyEnter || key == keyEOF || key == keySuspend)
+	k.blocked.Store(key == keyEnter || key == keyEOF || key == keySuspend)
 	return []byte(key), nil
 }
 
-// release lets keys flow again: for a new line, or after a Ctrl-D that only
+// unblock lets Read feed keys again: for a new line, or after a Ctrl-D that only
 // deleted a character.
-func (k *keyboard) release() {
-	k.ending = nil
-	k.held.Store(false)
+func (k *keyboard) unblock() {
+	k.endReason = nil
+	k.blocked.Store(false)
 }
 
 // aliases map keys to those that go-prompt knows. It would insert any other as text.
@@ -96,16 +96,16 @@ var aliases = map[string]string{
 	"\x1b\x7f":  "\x17",      // Alt-Backspace: Ctrl-W
 }
 
-// translate returns the keys that have a stroke's effect on go-prompt.
-func (k *keyboard) translate(s stroke, err error) []string {
+// translate returns the keys that have a keystroke's effect on go-prompt.
+func (k *keyboard) translate(s keystroke, err error) []string {
 	switch {
 	case err != nil:
-		k.ending = err
+		k.endReason = err
 		return []string{keyEnter}
 	case s.pasted:
 		return k.paste(s.text)
 	case s.text == keyInterrupt:
-		k.ending = ErrInterrupted
+		k.endReason = ErrInterrupted
 		return []string{keyEnd, "^C", keyEnter}
 	case s.text == "\x00" && time.Since(k.started) < typedAhead:
 		// Linux hands over a Ctrl-D from before raw mode as a NUL, which is also Ctrl-Space.
@@ -118,14 +118,15 @@ func (k *keyboard) translate(s stroke, err error) []string {
 	return []string{s.text}
 }
 
-// plainBreaks ends each line of a paste in "\n". Many terminals send both halves of
-// a CRLF as Enter, which shows in every break between two lines coming twice.
-func plainBreaks(pasted string) string {
+// normaliseNewlines ends each line of a paste in "\n". Many terminals send both halves of
+// a CRLF as Enter, so if every line break is doubled, each pair counts as one.
+func normaliseNewlines(pasted string) string {
 	if strings.Contains(pasted, "\r\n") {
 		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(pasted)
 	}
 	pasted = strings.ReplaceAll(pasted, "\r", "\n")
-	if inner := strings.Trim(pasted, "\n"); strings.Contains(inner, "\n") && !strings.Contains(strings.ReplaceAll(inner, "\n\n", ""), "\n") {
+	inner := strings.Trim(pasted, "\n")
+	if strings.Contains(inner, "\n") && !strings.Contains(strings.ReplaceAll(inner, "\n\n", ""), "\n") {
 		return strings.ReplaceAll(pasted, "\n\n", "\n")
 	}
 	return pasted
@@ -133,7 +134,7 @@ func plainBreaks(pasted string) string {
 
 // paste types the first line of text, and keeps the others for later.
 func (k *keyboard) paste(text string) (keys []string) {
-	lines := strings.Split(plainBreaks(text), "\n")
+	lines := strings.Split(normaliseNewlines(text), "\n")
 	if lines[0] != "" {
 		keys = append(keys, toBuffer(lines[0]))
 	}

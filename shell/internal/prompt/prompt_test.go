@@ -16,7 +16,7 @@ import (
 )
 
 func TestStrokes(t *testing.T) {
-	for typed, want := range map[string][]stroke{
+	for typed, want := range map[string][]keystroke{
 		"né\t\t\r":                   {{text: "né"}, {text: "\t"}, {text: "\t"}, {text: "\r"}},
 		"a\x1b[D\x1bOAb\x03":         {{text: "a"}, {text: "\x1b[D"}, {text: "\x1bOA"}, {text: "b"}, {text: "\x03"}},
 		"\x1b\x1bb\x1b[1;5C\x1b":     {{text: "\x1b"}, {text: "\x1bb"}, {text: "\x1b[1;5C"}, {text: "\x1b"}},
@@ -25,7 +25,7 @@ func TestStrokes(t *testing.T) {
 		"\x1b[200~cut short":         {{text: "cut short", pasted: true}},
 	} {
 		in := input{r: strings.NewReader(typed)}
-		var got []stroke
+		var got []keystroke
 		for s, err := in.next(t.Context()); err == nil; s, err = in.next(t.Context()) {
 			got = append(got, s)
 		}
@@ -40,7 +40,7 @@ func TestPastedLineBreaks(t *testing.T) {
 		"a\rb\r": "a|b|", "a\r\rb\rc\r": "a||b|c|", "a\r\r": "a||", "a\r\n\r\nb\r\n": "a||b|",
 		"a\r\rb": "a|b", "a\r\rb\r\r\r\rc\r\r": "a|b||c|", "a\n\nb\n\n\n": "a|b||",
 	} {
-		if got := strings.ReplaceAll(plainBreaks(pasted), "\n", "|"); got != want {
+		if got := strings.ReplaceAll(normaliseNewlines(pasted), "\n", "|"); got != want {
 			t.Errorf("%q became %s, want %s", pasted, got, want)
 		}
 	}
@@ -50,7 +50,7 @@ func TestOnlyAnEarlyNULIsCtrlD(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		k := keyboard{started: time.Now()}
 		for _, want := range []string{keyEOF, "\x00"} {
-			if got := k.translate(stroke{text: "\x00"}, nil); !slices.Equal(got, []string{want}) {
+			if got := k.translate(keystroke{text: "\x00"}, nil); !slices.Equal(got, []string{want}) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			time.Sleep(typedAhead)
@@ -81,7 +81,7 @@ func TestAdapt(t *testing.T) {
 		{"IMPORT '", "my dir/a", "my dir/a.txt'"},
 	} {
 		before := test.kept + test.typed
-		separator, suggestions := adapt(before, len(test.kept), []Choice{{Text: test.choice}, {Text: test.typed + "\xff"}})
+		separator, suggestions := toSuggestions(before, len(test.kept), []Choice{{Text: test.choice}, {Text: test.typed + "\xff"}})
 		if len(suggestions) != 1 {
 			t.Fatalf("%q: offered %q", before, suggestions)
 		}
@@ -151,7 +151,8 @@ func TestPromptsShareAHistory(t *testing.T) {
 
 func TestHistoryOutlivesItsFile(t *testing.T) {
 	h := loadHistory(t, filepath.Join(t.TempDir(), "missing", "history"))
-	if first, second := h.Add("a"), h.Add("b"); first == nil || second != nil || len(h.Entries()) != 2 {
+	first, second := h.Add("a"), h.Add("b")
+	if first == nil || second != nil || len(h.Entries()) != 2 {
 		t.Errorf("errors %v and %v, entries %q", first, second, h.Entries())
 	}
 }

@@ -3,9 +3,13 @@
 package prompt
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
+	"strings"
 )
 
 // ErrInterrupted is returned when Ctrl-C abandons a line.
@@ -46,4 +50,43 @@ func New(in, out *os.File, colour bool) Reader {
 		return NewPlain(in, out)
 	}
 	return newEditor(in, out, colour)
+}
+
+// NewPlain returns a Reader that leaves editing to the terminal, if r is one,
+// and writes its prompts to w.
+func NewPlain(r io.Reader, w io.Writer) Reader { return &plain{in: input{r: r}, out: w} }
+
+type plain struct {
+	in  input
+	out io.Writer
+}
+
+func (p *plain) ReadLine(ctx context.Context, req Request) (Line, error) {
+	if len(p.in.unread) == 0 {
+		fmt.Fprint(p.out, req.Prompt)
+	}
+	if err := p.awaitLine(ctx); err != nil {
+		p.in.unread = nil
+		fmt.Fprintln(p.out)
+		return Line{}, err
+	}
+	text := p.in.take(bytes.IndexByte(p.in.unread, '\n') + 1)
+	return Line{Text: strings.TrimSuffix(text, "\n"), More: len(p.in.unread) > 0}, nil
+}
+
+// awaitLine reads until a whole line is buffered, along with the rest of any paste.
+func (p *plain) awaitLine(ctx context.Context) error {
+	for bytes.IndexByte(p.in.unread, '\n') < 0 {
+		err := p.in.fill(ctx)
+		switch {
+		case errors.Is(err, io.EOF) && len(p.in.unread) > 0:
+			p.in.unread = append(p.in.unread, '\n')
+		case err != nil:
+			return err
+		default:
+			p.in.fillWithPaste(ctx)
+			p.in.unread = []byte(normaliseNewlines(string(p.in.unread)))
+		}
+	}
+	return nil
 }

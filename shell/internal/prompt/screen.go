@@ -39,8 +39,8 @@ func fromBuffer(s string) string {
 	}, s)
 }
 
-// A screen is go-prompt's writer, made to draw on any terminal, to honour the
-// wish for no colour, and to leave the window's title alone.
+// A screen wraps go-prompt's writer, to draw on standard output or standard error,
+// to turn colour off if asked, and to leave the window's title alone.
 type screen struct {
 	goprompt.ConsoleWriter
 	file   *os.File
@@ -55,17 +55,17 @@ func newScreen(file *os.File, colour bool) *screen {
 	return &screen{ConsoleWriter: writer, file: file, colour: colour}
 }
 
-// size gives the customary size for a terminal that tells none.
+// size returns the terminal's size, or 80 by 24 if it reports none.
 func (s *screen) size() (columns, rows int) {
-	const fewestColumns = 4 // that go-prompt draws in
+	const minColumns = 4 // that go-prompt draws in
 	columns, rows, err := term.GetSize(int(s.file.Fd()))
 	if err != nil || columns == 0 {
 		return 80, 24
 	}
-	return max(columns, fewestColumns), rows
+	return max(columns, minColumns), rows
 }
 
-// send writes past go-prompt's buffer.
+// send writes directly, bypassing go-prompt's buffer.
 func (s *screen) send(text string) { fmt.Fprint(s.file, text) }
 
 func (s *screen) WriteStr(text string) { s.WriteRawStr(visible(text)) }

@@ -24,7 +24,7 @@ func suspend() {
 	resumed := make(chan os.Signal, 1)
 	signal.Notify(resumed, syscall.SIGCONT)
 	defer signal.Stop(resumed)
-	if syscall.Kill(0, syscall.SIGTSTP) != nil {
+	if err := syscall.Kill(0, syscall.SIGTSTP); err != nil {
 		return
 	}
 	select {
