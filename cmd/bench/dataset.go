@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -28,7 +30,7 @@ const (
 )
 
 // A dataset is a folder that every contender reads: these fields as JSON, and the
-// vectors and queries as bare floats.
+// vectors and queries as raw float32s.
 type dataset struct {
 	Name       string   `json:"name"`
 	Dimensions int      `json:"dimensions"`
@@ -39,15 +41,16 @@ type dataset struct {
 	truth            [][]int
 }
 
+func (d *dataset) title() string {
+	return fmt.Sprintf("%s, %s × %d", d.Name, humanize.Comma(int64(len(d.Words))), d.Dimensions)
+}
+
 func (d *dataset) path(file string) string { return filepath.Join(d.dir, file) }
 
 func (d *dataset) row(of []float32, i int) []float32 { return of[i*d.Dimensions:][:d.Dimensions] }
 
 func loadDataset(dir, file, name string) (*dataset, error) {
 	d := &dataset{dir: dir}
-	add := func(word string, vector []float32) {
-		d.Words, d.vectors, d.Dimensions = append(d.Words, word), append(d.vectors, vector...), len(vector)
-	}
 	st, err := store.Open(store.Memory, store.Options{})
 	if err != nil {
 		return nil, err
@@ -70,7 +73,7 @@ func loadDataset(dir, file, name string) (*dataset, error) {
 	}
 	for word, vector := range snapshot.All() {
 		if solve.Length(vector) > 0 {
-			add(word, vector)
+			d.Words, d.vectors, d.Dimensions = append(d.Words, word), append(d.vectors, vector...), len(vector)
 		}
 	}
 	return d, d.prepare()
@@ -88,8 +91,8 @@ func importFile(st *store.Store, name, file string) error {
 
 // prepare draws the queries, finds their true neighbours and writes the folder.
 func (d *dataset) prepare() error {
-	const fewestRows = 1000
-	if len(d.Words) < fewestRows {
+	const minRows = 1000
+	if len(d.Words) < minRows {
 		return errors.New("the benchmark needs at least 1,000 vectors")
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
@@ -109,7 +112,7 @@ func (d *dataset) prepare() error {
 func (d *dataset) findTruth() {
 	const block = 4096
 	queries := d.units(d.queries)
-	nearest := make([]shortlist, queryCount)
+	nearest := make([]topRows, queryCount)
 	for first := 0; first < len(d.Words); first += block {
 		var cosines mat.Dense
 		cosines.Mul(queries, d.units(d.vectors[first*d.Dimensions:min(first+block, len(d.Words))*d.Dimensions]).T())
@@ -149,13 +152,13 @@ func (d *dataset) recall(found [][]int) float64 {
 	return float64(hits) / float64(topK*len(found))
 }
 
-// A shortlist keeps the topK rows of highest score, best first.
-type shortlist struct {
+// A topRows keeps the topK rows of highest score, best first.
+type topRows struct {
 	rows   []int
 	scores []float64
 }
 
-func (s *shortlist) offer(row int, score float64) {
+func (s *topRows) offer(row int, score float64) {
 	at := len(s.rows)
 	for at > 0 && s.scores[at-1] < score {
 		at--

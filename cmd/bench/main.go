@@ -1,8 +1,8 @@
 // Command bench measures cluedb beside its peers, and writes the tables and charts
 // of docs/performance.md. Run it with make bench, on Linux.
 //
-// Every contender is a process of its own that is told what to do through a pipe
-// and times only that. They take turns, so a noisy moment costs them all alike.
+// Each library under test, a contender, runs in its own process. It reads requests from a
+// pipe and times each one itself. Contenders take turns, so noise affects them all alike.
 package main
 
 import (
@@ -27,8 +27,8 @@ type run struct {
 }
 
 type contest struct {
-	name string
-	hold func(*run) error
+	name    string
+	measure func(*run) error
 }
 
 var contests = []contest{
@@ -57,28 +57,30 @@ func compare() (err error) {
 		vectors = flag.String("vectors", "", "a vector file, in place of the built-in model")
 		name    = flag.String("name", "", "what to call the vectors")
 		docs    = flag.String("docs", "", "the folder of performance.md, to update it")
-		chosen  = flag.String("contests", "graph,exact,board,start", "any of graph, exact, board, start, import, growth and scale")
+		chosen  = flag.String("contests", "graph,exact,board,start",
+			"any of graph, exact, board, start, import, growth and scale")
 	)
 	flag.Parse()
-	var held []contest
+	var selected []contest
 	for name := range strings.SplitSeq(*chosen, ",") {
 		i := slices.IndexFunc(contests, func(c contest) bool { return c.name == name })
 		if i < 0 {
 			return fmt.Errorf("there is no contest %q", name)
 		}
-		held = append(held, contests[i])
+		selected = append(selected, contests[i])
 	}
 	dir, err := os.MkdirTemp("", "cluedb-bench")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	if r.data, err = loadDataset(dir, *vectors, *name); err != nil {
+	r.data, err = loadDataset(dir, *vectors, *name)
+	if err != nil {
 		return err
 	}
-	for _, c := range held {
+	for _, c := range selected {
 		r.report = &report{name: r.data.Name + "-" + c.name, docs: *docs}
-		if err := c.hold(r); err != nil {
+		if err := c.measure(r); err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)
 		}
 		if err := r.report.publish(); err != nil {

@@ -54,7 +54,8 @@ func interleave(all contenders, rounds int, trials ...trial) [][]sample {
 	for round := range rounds {
 		for t, try := range trials {
 			for i, c := range all {
-				if seconds, ok := try(c, round); ok {
+				seconds, ok := try(c, round)
+				if ok {
 					samples[t][i] = append(samples[t][i], seconds)
 				}
 			}
@@ -65,36 +66,36 @@ func interleave(all contenders, rounds int, trials ...trial) [][]sample {
 
 // warm times a search per query, after searches that fill the caches. A quick one is
 // repeated without a pause, so that waking a contender's threads counts for little.
-func warm(c *contender, o order) float64 {
-	const leastSeconds, mostRepeats = 0.1, 10_000
-	o.Do = "search"
-	once := c.ask(o).Seconds
-	o.Repeats = int(min(leastSeconds/once, mostRepeats))
-	if o.Repeats > 0 {
-		c.ask(o)
+func warm(c *contender, req request) float64 {
+	const minSeconds, maxRepeats = 0.1, 10_000
+	req.Do = "search"
+	once := c.call(req).Seconds
+	req.Repeats = int(min(minSeconds/once, maxRepeats))
+	if req.Repeats > 0 {
+		c.call(req)
 	}
-	return c.ask(o).Seconds / float64((o.Repeats+1)*o.Count)
+	return c.call(req).Seconds / float64((req.Repeats+1)*req.Count)
 }
 
 // cold times a search per query, after the processor's caches have been filled with
 // something else.
-func (r *run) cold(c *contender, o order, round int) float64 {
+func (r *run) cold(c *contender, req request, round int) float64 {
 	const repeats = 4
 	total := 0.0
 	for i := range repeats {
 		r.evictCaches()
-		o.Do, o.First = "search", (round*repeats+i)*o.Count%(queryCount-o.Count)
-		total += c.ask(o).Seconds
+		req.Do, req.First = "search", (round*repeats+i)*req.Count%(queryCount-req.Count)
+		total += c.call(req).Seconds
 	}
-	return total / float64(repeats*o.Count)
+	return total / float64(repeats*req.Count)
 }
 
-var ballast = sync.OnceValue(func() []byte { return make([]byte, 256<<20) })
+var evictionBuffer = sync.OnceValue(func() []byte { return make([]byte, 256<<20) })
 
 func (r *run) evictCaches() {
 	const cacheLine = 64
 	var group sync.WaitGroup
-	for part := range slices.Chunk(ballast(), len(ballast())/r.threads) {
+	for part := range slices.Chunk(evictionBuffer(), len(evictionBuffer())/r.threads) {
 		group.Go(func() {
 			for i := 0; i < len(part); i += cacheLine {
 				part[i]++

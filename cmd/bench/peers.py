@@ -1,4 +1,4 @@
-"""The Python peers of the benchmark. Each obeys JSON orders on standard input."""
+"""The Python peers of the benchmark. Each handles JSON requests on standard input."""
 
 import json
 import sys
@@ -46,7 +46,7 @@ class Peer:
     def search(self, queries: Floats, effort: int) -> Any:
         raise NotImplementedError
 
-    def obey(self, order: dict[str, Any]) -> None:
+    def handle(self, request: dict[str, Any]) -> None:
         raise NotImplementedError
 
 
@@ -68,8 +68,8 @@ class Hnswlib(Peer):
         self.index.set_ef(effort)
         return self.index.knn_query(queries, TOP_K, num_threads=self.threads)[0]
 
-    def obey(self, order: dict[str, Any]) -> None:
-        act = {"save": self.index.save_index, "load": self.index.load_index}[order["do"]]
+    def handle(self, request: dict[str, Any]) -> None:
+        act = {"save": self.index.save_index, "load": self.index.load_index}[request["do"]]
         act(str(self.folder / f"hnswlib{self.links}"))
 
 
@@ -160,13 +160,13 @@ class Gensim(Peer):
         rows = self.model.key_to_index
         return [[rows[word] for word, _ in self.model.most_similar(q)] for q in queries]
 
-    def obey(self, order: dict[str, Any]) -> None:
-        if order["do"] == "save":
+    def handle(self, request: dict[str, Any]) -> None:
+        if request["do"] == "save":
             self.model.save(str(self.folder / "gensim"), separately=["vectors", "norms"])
-        elif order["do"] == "import":
-            type(self.model).load_word2vec_format(order["file"])
+        elif request["do"] == "import":
+            type(self.model).load_word2vec_format(request["file"])
         else:
-            team = order["cards"][:TEAM_CARDS]
+            team = request["cards"][:TEAM_CARDS]
             for size in range(1, TEAM_CARDS + 1):
                 for subset in combinations(team, size):
                     self.model.most_similar(list(subset))
@@ -192,20 +192,20 @@ PEERS: dict[str, Callable[[Path], Peer]] = {
 def serve(peer: Peer) -> None:
     queries = peer.read("queries.f32")
     for line in sys.stdin:
-        order = json.loads(line)
-        peer.use_threads(order["threads"])
-        vectors = peer.read("vectors.f32") if order["do"] == "build" else None
-        asked = queries[order["first"] :][: order["count"]]
-        batches = [asked] if order["batch"] else [query[None] for query in asked]
+        request = json.loads(line)
+        peer.use_threads(request["threads"])
+        vectors = peer.read("vectors.f32") if request["do"] == "build" else None
+        asked = queries[request["first"] :][: request["count"]]
+        batches = [asked] if request["batch"] else [query[None] for query in asked]
         found = []
         start = time.perf_counter()
         if vectors is not None:
             peer.build(vectors)
-        elif order["do"] == "search":
-            for _ in range(order["repeats"] + 1):
-                found = [peer.search(batch, order["effort"]) for batch in batches]
-        elif order["do"] != "nothing":
-            peer.obey(order)
+        elif request["do"] == "search":
+            for _ in range(request["repeats"] + 1):
+                found = [peer.search(batch, request["effort"]) for batch in batches]
+        elif request["do"] != "nothing":
+            peer.handle(request)
         seconds = time.perf_counter() - start
         rows = np.concatenate(found).tolist() if found else []
         print(json.dumps({"seconds": seconds, "found": rows}), flush=True)

@@ -14,7 +14,7 @@ type report struct {
 	strings.Builder
 }
 
-func (r *report) say(format string, args ...any) { fmt.Fprintf(r, format+"\n\n", args...) }
+func (r *report) addText(format string, args ...any) { fmt.Fprintf(r, format+"\n\n", args...) }
 
 func (r *report) row(cells ...string) { r.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 
