@@ -4,6 +4,7 @@
 package cluster
 
 import (
+	"context"
 	"slices"
 
 	"github.com/cluedb/cluedb/store"
@@ -19,22 +20,28 @@ type Merge struct {
 
 // Average merges the nearest two clusters until one is left.
 func Average(vectors [][]float32) []Merge {
+	merges, _ := AverageContext(context.Background(), vectors)
+	return merges
+}
+
+// AverageContext is [Average], but stops early and returns the context's error if that is cancelled.
+func AverageContext(ctx context.Context, vectors [][]float32) ([]Merge, error) {
 	type cluster struct {
 		id        int
 		members   []int
 		distances []float64 // to the cluster at each earlier place
 	}
 	clusters := make([]cluster, len(vectors))
-	for i, v := range vectors {
+	for i := 0; i < len(vectors) && ctx.Err() == nil; i++ {
 		clusters[i] = cluster{id: i, members: []int{i}}
 		for _, earlier := range vectors[:i] {
-			clusters[i].distances = append(clusters[i].distances, 1-float64(store.Cosine(v, earlier)))
+			clusters[i].distances = append(clusters[i].distances, 1-float64(store.Cosine(vectors[i], earlier)))
 		}
 	}
 	between := func(i, j int) float64 { return clusters[max(i, j)].distances[min(i, j)] }
 
 	var merges []Merge
-	for len(clusters) > 1 {
+	for len(clusters) > 1 && ctx.Err() == nil {
 		a, b := 0, 1
 		for j := 2; j < len(clusters); j++ {
 			if nearest := slices.Min(clusters[j].distances); nearest < between(a, b) {
@@ -59,5 +66,5 @@ func Average(vectors [][]float32) []Merge {
 		}
 		clusters = append(clusters, joined)
 	}
-	return merges
+	return merges, ctx.Err()
 }

@@ -48,8 +48,13 @@ func (t *task) wordsFromIndex(ctx context.Context, engine store.Engine) ([]strin
 	for _, card := range t.bad {
 		solve.AddUnit(away, t.vectors[card], -lean/float64(len(t.bad)))
 	}
+	const chunk, largestGroup = 10, 3
 	var queries [][]float32
-	for _, group := range t.smallGroups() {
+	small := t.groups(chunk, min(t.MinTargets, largestGroup), min(t.MaxTargets, largestGroup))
+	for _, group := range slices.AppendSeq([][]int{t.team}, small) {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		centre := slices.Clone(away)
 		for _, card := range group {
 			solve.AddUnit(centre, t.vectors[card], 1/float64(len(group)))

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/store"
 )
 
 // Centroid is the strategy of jzh001/codenames. Its candidates are the words
@@ -28,28 +28,28 @@ func (c Centroid) Clues(ctx context.Context, space *solve.Space, req Request) ([
 	if err != nil {
 		return nil, err
 	}
-	j := leadJudge{task: t, least: t.MinTargets, onlySayable: !c.AnyWord}
-	return t.amongNeighbours(ctx, c.centres(t), cmp.Or(c.Neighbours, 20), func(words [][]string) ([]Clue, error) {
-		return t.search(ctx, j, space.FilterOf(slices.Concat(words...)...))
-	})
+	centres := func(yield func([]int, []float32) bool) {
+		random := rand.New(rand.NewPCG(c.Seed, 0))
+		for group := range t.groups(MaxTargets, t.MinTargets, t.MaxTargets) {
+			centre := make([]float32, space.Info().Dimensions)
+			for _, card := range group {
+				solve.AddUnit(centre, t.vectors[card], 1)
+			}
+			for _, drawn := range random.Perm(len(t.bad))[:min(len(group), len(t.bad))] {
+				solve.AddUnit(centre, t.vectors[t.bad[drawn]], -1)
+			}
+			if !yield(group, centre) {
+				return
+			}
+		}
+	}
+	choose := func(candidates *store.Filter, _ map[string][][]int) ([]Clue, error) {
+		return t.search(ctx, leadJudge{task: t, least: t.MinTargets, onlySayable: !c.AnyWord}, candidates)
+	}
+	return groupSearch{task: t, centres: centres, choose: choose}.run(ctx, cmp.Or(c.Neighbours, 20))
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
 func (Centroid) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess, error) {
 	return guessNearest(ctx, space, turn)
-}
-
-func (c Centroid) centres(t *task) (centres [][]float32) {
-	random := rand.New(rand.NewPCG(c.Seed, 0))
-	for _, group := range t.everyGroup() {
-		centre := make([]float32, t.space.Info().Dimensions)
-		for _, card := range group {
-			solve.AddUnit(centre, t.vectors[card], 1)
-		}
-		for _, drawn := range random.Perm(len(t.bad))[:min(len(group), len(t.bad))] {
-			solve.AddUnit(centre, t.vectors[t.bad[drawn]], -1)
-		}
-		centres = append(centres, centre)
-	}
-	return centres
 }

@@ -39,8 +39,12 @@ func (c Cluster) Clues(ctx context.Context, space *solve.Space, req Request) ([]
 	if err != nil {
 		return nil, err
 	}
-	j := &clusterJudge{task: t, profile: space.Profile(), lastRank: c.Words}
-	for _, j.clusters = range t.clusters() {
+	lists, err := t.clusters(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, clusters := range lists {
+		j := &clusterJudge{task: t, clusters: clusters, profile: space.Profile(), lastRank: c.Words}
 		if clues, err := j.clues(ctx, candidates); err != nil || len(clues) > 0 {
 			return clues, err
 		}
@@ -55,13 +59,17 @@ func (Cluster) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Gues
 
 // clusters returns the nodes of the team's tree that the request allows, in lists
 // to try in turn. Single cards come last, or their synonyms would crowd out the rest.
-func (t *task) clusters() (lists [][][]int) {
+func (t *task) clusters(ctx context.Context) (lists [][][]int, err error) {
 	var nodes [][]int
 	var vectors [][]float32
 	for _, card := range t.team {
 		nodes, vectors = append(nodes, []int{card}), append(vectors, t.vectors[card])
 	}
-	for _, merge := range cluster.Average(vectors) {
+	merges, err := cluster.AverageContext(ctx, vectors)
+	if err != nil {
+		return nil, err
+	}
+	for _, merge := range merges {
 		nodes = append(nodes, slices.Concat(nodes[merge.Left], nodes[merge.Right]))
 	}
 	if t.MaxTargets > 1 {
@@ -70,7 +78,7 @@ func (t *task) clusters() (lists [][][]int) {
 	if t.MinTargets == 1 {
 		lists = append(lists, nodes[:len(t.team)])
 	}
-	return lists
+	return lists, nil
 }
 
 // fitting returns the nodes of a size that the request allows. If the tree skips

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/store"
 )
 
 // Naive is the strategy of asaf-kali/codenames-solvers. Its candidates are the
@@ -35,10 +36,20 @@ func (n Naive) Clues(ctx context.Context, space *solve.Space, req Request) ([]Cl
 	if err != nil {
 		return nil, err
 	}
-	groups := t.everyGroup()
-	return t.amongNeighbours(ctx, t.meansOf(groups), cmp.Or(n.Neighbours, 10), func(found [][]string) ([]Clue, error) {
-		return n.choose(ctx, t, groups, found)
-	})
+	choose := func(candidates *store.Filter, groups map[string][][]int) ([]Clue, error) {
+		j := &naiveJudge{task: t, groups: groups, thresholds: n.thresholds(space)}
+		clues, err := t.search(ctx, j, candidates)
+		if err != nil || len(clues) > 0 {
+			return clues, err
+		}
+		j.thresholds = naiveFigures{target: 1} // Every word is within these.
+		clues, err = t.search(ctx, j, candidates)
+		for i := range clues {
+			clues[i].Warning = "dangerous: no clue is within the thresholds"
+		}
+		return clues, err
+	}
+	return groupSearch{task: t, centres: t.groupMeans, choose: choose}.run(ctx, cmp.Or(n.Neighbours, 10))
 }
 
 // Guess implements [Guesser]. It picks the N nearest cards.
@@ -46,37 +57,17 @@ func (Naive) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess,
 	return guessNearest(ctx, space, turn)
 }
 
-// choose grades the words that were found for each group.
-func (n Naive) choose(ctx context.Context, t *task, groups [][]int, found [][]string) ([]Clue, error) {
-	j := &naiveJudge{task: t, groups: map[string][][]int{}, thresholds: n.thresholds(t.space)}
-	var words []string
-	for i, group := range groups {
-		for _, word := range found[i] {
-			words, j.groups[word] = append(words, word), append(j.groups[word], group)
-		}
-	}
-	candidates := t.space.FilterOf(words...)
-	if clues, err := t.search(ctx, j, candidates); err != nil || len(clues) > 0 {
-		return clues, err
-	}
-	j.thresholds = naiveFigures{target: 1}
-	clues, err := t.search(ctx, j, candidates)
-	for i := range clues {
-		clues[i].Warning = "dangerous: no clue is within the thresholds"
-	}
-	return clues, err
-}
-
-// meansOf leaves the vectors at their own lengths, as the published method does.
-func (t *task) meansOf(groups [][]int) (means [][]float32) {
-	for _, group := range groups {
+// groupMeans yields each group with the mean of its vectors. They are not normalised, as in the published method.
+func (t *task) groupMeans(yield func([]int, []float32) bool) {
+	for group := range t.groups(MaxTargets, t.MinTargets, t.MaxTargets) {
 		mean := make([]float32, t.space.Info().Dimensions)
 		for _, card := range group {
 			solve.AddUnit(mean, t.vectors[card], solve.Length(t.vectors[card])/float64(len(group)))
 		}
-		means = append(means, mean)
+		if !yield(group, mean) {
+			return
+		}
 	}
-	return means
 }
 
 // The published thresholds, and the size and profile of GloVe 50d, which they suit.

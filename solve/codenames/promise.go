@@ -21,7 +21,7 @@ const usualCandidates, candidatesPerClue = 45, 3
 
 // rateCandidates rates about count of the most promising words that may be clues.
 func (s *spymaster) rateCandidates(ctx context.Context, count int) (ratings []*rating, err error) {
-	e, onlyHeadwords := s.newEstimator(), s.listener.UsesLists
+	e, onlyHeadwords := s.newEstimator(ctx), s.listener.UsesLists
 	try := func(words *store.Filter) (enough bool, err error) {
 		queue, err := s.gather(ctx, e.promise, words, math.MaxInt)
 		if err != nil {
@@ -71,7 +71,11 @@ func (s *spymaster) rateFirst(ctx context.Context, queue prospects, count int, o
 			return nil, err
 		}
 		for _, r := range heard {
-			if s.keepEligible(r); len(r.Targets) >= s.MinTargets {
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			s.keepEligible(r)
+			if len(r.Targets) >= s.MinTargets {
 				s.choose(r)
 				ratings = append(ratings, r)
 			}
@@ -90,8 +94,8 @@ type estimator struct {
 
 // newEstimator sets the task's queries: the sketch's and, if the request limits cosines,
 // every card's own vector after those.
-func (s *spymaster) newEstimator() *estimator {
-	e := &estimator{s.task, s.hearer.Sketch(s.team), s.hearer.Scale, s.space.Info().ByFrequency}
+func (s *spymaster) newEstimator(ctx context.Context) *estimator {
+	e := &estimator{s.task, s.hearer.Sketch(ctx, s.team), s.hearer.Scale, s.space.Info().ByFrequency}
 	s.queries = e.Queries
 	if s.Threshold != nil || s.Margin != nil {
 		s.queries = slices.Concat(e.Queries, s.vectors)

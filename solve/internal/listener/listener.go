@@ -42,6 +42,9 @@ func New(ctx context.Context, space *solve.Space, weights *Weights, cards []solv
 		l.common[i] -= x
 	}
 	for _, card := range l.cards {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		row := make([]float64, len(l.cards))
 		for i, other := range l.cards {
 			row[i] = l.Scale.between(card, other)
@@ -97,6 +100,9 @@ func (l *Listener) HearAll(ctx context.Context, terms []solve.Term) ([]*Reading,
 	readings := make([]*Reading, len(clues))
 	var p pair
 	for i, clue := range clues {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		r := Reading{Evidence: make([][]float64, len(l.cards)), listener: l, clue: clue}
 		if len(clue.links) > 0 {
 			r.Senses = clue.links[len(clue.links)-1].Sense
@@ -114,7 +120,7 @@ func (l *Listener) HearAll(ctx context.Context, terms []solve.Term) ([]*Reading,
 		}
 		readings[i] = r.Reweighed(l.weights, factors)
 	}
-	return readings, ctx.Err()
+	return readings, nil
 }
 
 // Reweighed returns the reading that other weights for the same evidence would give,

@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"context"
 	"math"
 
 	"github.com/cluedb/cluedb/solve"
@@ -19,11 +20,11 @@ type Sketch struct {
 // LinkBonus is the least bonus of a word in the card's own list.
 const LinkBonus = 2
 
-// Sketch returns the sketch of some of the cards.
-func (l *Listener) Sketch(cards []int) Sketch {
+// Sketch returns the sketch of some of the cards. It is incomplete if ctx is cancelled.
+func (l *Listener) Sketch(ctx context.Context, cards []int) Sketch {
 	const perTwoSteps, leastReach, usualWords = 1.5, 0.25, 256
 	s := Sketch{Bonuses: make(map[string][]float32, usualWords*len(cards))}
-	for i, place := range cards {
+	for i := 0; i < len(cards) && ctx.Err() == nil; i++ {
 		add := func(word string, bonus float64) {
 			bonuses := s.Bonuses[word]
 			if bonuses == nil {
@@ -32,7 +33,7 @@ func (l *Listener) Sketch(cards []int) Sketch {
 			}
 			bonuses[i] += float32(bonus)
 		}
-		card := l.cards[place]
+		card := l.cards[cards[i]]
 		theGraph.eachReached(card, leastReach, func(word string, reach float64) { add(word, perTwoSteps*math.Sqrt(reach)) })
 		for _, link := range card.associates {
 			add(link.Word, LinkBonus)
