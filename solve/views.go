@@ -1,5 +1,7 @@
 package solve
 
+import "slices"
+
 // moments describe each dimension over the directions of a model's ordinary words.
 type moments struct{ mean, variance []float32 }
 
@@ -23,8 +25,11 @@ func (s *Space) measureMoments() moments {
 	return m
 }
 
-// Centred returns v's direction less what all ordinary words have in common. In
-// some models, that share makes frequent words seem near everything.
+// MeanDirection returns the mean of the unit vectors of the model's ordinary words.
+func (s *Space) MeanDirection() []float32 { return slices.Clone(s.moments().mean) }
+
+// Centred returns v at unit length, less the [Space.MeanDirection]. In some models that shared component makes
+// frequent words seem near everything.
 func (s *Space) Centred(v []float32) []float32 {
 	centred := make([]float32, s.Info().Dimensions)
 	if length := Length(v); length > 0 {

@@ -29,8 +29,8 @@ func (c Cipher) Clues(ctx context.Context, space *solve.Space, req Request) ([]C
 	if err != nil {
 		return nil, err
 	}
-	t.report(store.Scan)
-	if least := t.safeBet(words); least > t.MinTargets {
+	t.reportEngine(store.Scan)
+	if least := t.targetsByLuck(words); least > t.MinTargets {
 		clues, err := t.search(ctx, leadJudge{task: t, least: least}, candidates)
 		if err != nil || len(clues) == t.Limit {
 			return clues, err
@@ -44,13 +44,14 @@ func (Cipher) Guess(ctx context.Context, space *solve.Space, turn Turn) ([]Guess
 	return guessNearest(ctx, space, turn)
 }
 
-// safeBet returns a number of cards that plenty of the words should lead with by
-// luck alone. Asking for that many keeps nearly all the others out of the queue.
-func (t *task) safeBet(words int) int {
+// targetsByLuck returns a number of targets that plenty of words should reach by chance alone. Asking for that
+// many first keeps nearly all other words out of the queue.
+func (t *task) targetsByLuck(words int) int {
 	const plentyPerClue = 100
 	lucky := float64(words)
 	for n := range t.MaxTargets {
-		if lucky *= float64(len(t.team)-n) / float64(len(t.Cards)-n); lucky < plentyPerClue*float64(t.Limit) {
+		lucky *= float64(len(t.team)-n) / float64(len(t.Cards)-n)
+		if lucky < plentyPerClue*float64(t.Limit) {
 			return n
 		}
 	}
@@ -77,10 +78,10 @@ type leadJudge struct {
 	onlySayable bool
 }
 
-// leadScore lets the margin, which is at most 2, decide only among equal numbers.
+// leadScore halves the margin, which is at most 2, so that it only breaks ties between equal numbers.
 func leadScore(n int, margin float32) float64 { return float64(n) + float64(margin)/2 }
 
-func (j leadJudge) ceiling(e *store.Estimate) float32 {
+func (j leadJudge) upperBound(e *store.Estimate) float32 {
 	danger := float32(-1)
 	for _, card := range j.bad {
 		if similarity := e.Similarities[card]; similarity > danger {
@@ -100,7 +101,8 @@ func (j leadJudge) ceiling(e *store.Estimate) float32 {
 	var buffer [MaxTargets + 1]float32
 	best := ruledOut
 	for i, similarity := range nearest(buffer[:min(leading, j.MaxTargets)+1], e.Similarities, j.team) {
-		if similarity += e.Slack; i+1 >= j.least && j.meetsLimits(similarity, danger) {
+		similarity += e.Slack
+		if i+1 >= j.least && j.meetsLimits(similarity, danger) {
 			best = float32(leadScore(i+1, similarity-danger))
 		}
 	}
@@ -112,11 +114,13 @@ func (j leadJudge) rate(c *Clue, entry store.Entry) bool {
 	if c.Danger >= 0 {
 		danger = c.Similarities[c.Danger]
 	}
-	n := j.mostTargets(*c)
-	for n > 0 && c.Similarities[c.Targets[n-1]] <= danger {
-		n--
+	n := 0
+	for _, card := range c.Targets[:j.MaxTargets] {
+		if similarity := c.Similarities[card]; similarity > danger && j.meetsLimits(similarity, danger) {
+			n++
+		}
 	}
-	if n < j.least || j.onlySayable && !j.forbidden.sayable(c.Word, entry.Rank) {
+	if n < j.least || j.onlySayable && !j.language.Sayable(c.Word, entry.Rank) {
 		return false
 	}
 	c.Targets = c.Targets[:n]

@@ -14,7 +14,7 @@ import (
 
 // Cluster is the strategy that joins the team's cards in a tree by average
 // linkage, and gives for each node the common nouns, verbs and adjectives of least
-// mean distance. It pays no heed to the other cards unless the request has a
+// mean distance. It ignores the other cards unless the request has a
 // margin, but warns of one that is nearer than a target.
 //
 // So that clusters of different sizes compare, the score is the mean cosine in
@@ -85,7 +85,8 @@ func (t *task) clusters(ctx context.Context) (lists [][][]int, err error) {
 // those sizes, it cuts the first larger node down to its most central cards.
 func (t *task) fitting(nodes [][]int) [][]int {
 	tooLarge := func(node []int) bool { return len(node) > t.MaxTargets }
-	fitting := slices.DeleteFunc(slices.Clone(nodes), func(node []int) bool { return len(node) < t.MinTargets || tooLarge(node) })
+	wrongSize := func(node []int) bool { return len(node) < t.MinTargets || tooLarge(node) }
+	fitting := slices.DeleteFunc(slices.Clone(nodes), wrongSize)
 	if len(fitting) > 0 {
 		return fitting
 	}
@@ -105,31 +106,28 @@ type clusterJudge struct {
 	lastRank int // or 0
 }
 
-// clues scans the few common words, unless the request asks for a graph.
-func (j *clusterJudge) clues(ctx context.Context, common *store.Filter) (clues []Clue, err error) {
+// clues scans the common words, which are few, unless the request asks for a graph.
+func (j *clusterJudge) clues(ctx context.Context, common *store.Filter) ([]Clue, error) {
+	search := func(ctx context.Context, words *store.Filter) ([]Clue, error) { return j.search(ctx, j, words) }
 	if common != nil && slices.Contains([]store.Engine{"", store.Auto, store.Scan}, j.Engine) {
-		j.report(store.Scan)
-		return j.search(ctx, j, common)
+		j.reportEngine(store.Scan)
+		return search(ctx, common)
 	}
-	err = j.nearThenAll(ctx, nil, func(words *store.Filter) (bool, error) {
-		clues, err = j.search(ctx, j, words)
-		return len(clues) == j.Limit, err
-	})
-	return clues, err
+	return nearThenAll(ctx, j.task, nil, j.Limit, search)
 }
 
 // score returns a cluster's score, and its mean and least cosine.
-func (j *clusterJudge) score(similarities []float32, cards []int, slack float32) (score, mean float64, weakest float32) {
+func (j *clusterJudge) score(cosines []float32, cards []int, slack float32) (score, mean float64, weakest float32) {
 	weakest = math.MaxFloat32
 	for _, card := range cards {
-		mean, weakest = mean+float64(similarities[card]+slack), min(weakest, similarities[card]+slack)
+		mean, weakest = mean+float64(cosines[card]+slack), min(weakest, cosines[card]+slack)
 	}
 	size := float64(len(cards))
 	mean /= size
 	return (mean - j.profile.Mean) / j.profile.Deviation * math.Sqrt(size), mean, weakest
 }
 
-func (j *clusterJudge) ceiling(e *store.Estimate) float32 {
+func (j *clusterJudge) upperBound(e *store.Estimate) float32 {
 	best, danger := ruledOut, float32(-1)
 	if j.lastRank > 0 && e.Rank > j.lastRank {
 		return ruledOut
@@ -147,7 +145,7 @@ func (j *clusterJudge) ceiling(e *store.Estimate) float32 {
 
 func (j *clusterJudge) rate(c *Clue, entry store.Entry) (ok bool) {
 	const wanted = lexicon.Noun | lexicon.Verb | lexicon.Adjective
-	if !j.forbidden.sayable(c.Word, entry.Rank) || j.profile.English && lexicon.PartsOfSpeech(c.Word)&wanted == 0 {
+	if !j.language.Sayable(c.Word, entry.Rank) || j.profile.English && lexicon.PartsOfSpeech(c.Word)&wanted == 0 {
 		return false
 	}
 	described := *c

@@ -49,11 +49,11 @@ type GuessReport struct {
 	Coverage Mean
 	// LogLoss is the mean of -ln of the probability given to the person's first pick.
 	LogLoss float64
-	// TopPick sets the probability of the guesser's first card against how often
+	// TopPick compares the probability of the guesser's first card with how often
 	// the person picked it first.
 	TopPick Calibration
-	// Chance sets the [Clue.Chance] that [Human] gives the spymaster's targets
-	// against how often the person found them all or, where the targets are not known,
+	// Chance compares the [Clue.Chance] that [Human] gives the spymaster's targets
+	// with how often the person found them all or, where the targets are not known,
 	// found as many of the team's cards.
 	Chance Calibration
 	// NearestChance is Chance for the n cards of the whole board that the computer would
@@ -152,14 +152,11 @@ func (e *evaluation) ask(ctx context.Context, word string, n int, board []string
 	}
 	clue, _ := ResolveClue(e.space, word)
 	e.asked = Turn{Clue: clue, N: n, Cards: termsOrBlanks(e.space, board)}
-	if e.guesses, err = e.guesser.Guess(ctx, e.space, e.asked); err != nil || clue.Vector == nil {
+	e.guesses, err = e.guesser.Guess(ctx, e.space, e.asked)
+	if err != nil || clue.Vector == nil {
 		return err
 	}
-	l, err := listener.New(ctx, e.space, e.weights, e.asked.Cards)
-	if err != nil {
-		return err
-	}
-	e.heard, err = l.Hear(ctx, clue)
+	e.heard, err = listener.Read(ctx, e.space, e.weights, e.asked.Cards, clue)
 	return err
 }
 
@@ -167,10 +164,11 @@ func (e *evaluation) ask(ctx context.Context, word string, n int, board []string
 func termsOrBlanks(space *solve.Space, words []string) []solve.Term {
 	terms := make([]solve.Term, len(words))
 	for i, word := range words {
-		var ok bool
-		if terms[i], ok = space.Recognize(word); !ok {
-			terms[i] = solve.Term{Typed: word, Vector: make([]float32, space.Info().Dimensions)}
+		term, ok := space.Recognize(word)
+		if !ok {
+			term = solve.Term{Typed: word, Vector: make([]float32, space.Info().Dimensions)}
 		}
+		terms[i] = term
 	}
 	return terms
 }
@@ -178,7 +176,8 @@ func termsOrBlanks(space *solve.Space, words []string) []solve.Term {
 // forecast gives the chance of the team's n likeliest cards, and tells whether n picks were all the team's.
 func (e *evaluation) forecast(board, team []string, n int, picked []string) forecast {
 	found := len(picked) == n && shareAmong(picked, team) == 1
-	return forecast{e.heard.Chance(targetsAndWrong(e.heard, board, team, n)), found}
+	targets, wrong := targetsAndWrong(e.heard, board, team, n)
+	return forecast{e.heard.Chance(e.heard.PickWeights(len(targets)), targets, wrong), found}
 }
 
 // targetsAndWrong returns the places of the team's n likeliest cards, and of the cards that are not the team's.
@@ -190,7 +189,7 @@ func targetsAndWrong(heard *listener.Reading, board, team []string, n int) (targ
 			wrong = append(wrong, place)
 		}
 	}
-	slices.SortStableFunc(targets, func(a, b int) int { return cmp.Compare(heard.Support[b], heard.Support[a]) })
+	heard.SortBySupport(targets)
 	return targets[:min(n, len(targets))], wrong
 }
 

@@ -100,10 +100,8 @@ func observe(t *testing.T, space *solve.Space, weights *listener.Weights, turns 
 		if !ok {
 			continue
 		}
-		l, err := listener.New(t.Context(), space, weights, termsOrBlanks(space, o.Board))
-		if err == nil {
-			o.reading, err = l.Hear(t.Context(), clue)
-		}
+		var err error
+		o.reading, err = listener.Read(t.Context(), space, weights, termsOrBlanks(space, o.Board), clue)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -135,11 +133,11 @@ func each(w *listener.Weights, all []*observation) func(func(*observation, *list
 func pickLoss(w *listener.Weights, all []*observation) float64 {
 	var loss, count float64
 	for o, reading := range each(w, all) {
-		pulls := reading.Pulls(o.number())
+		weights := reading.PickWeights(o.number())
 		for _, picks := range o.picks {
-			left, likelihood := floats.Sum(pulls), 1.0
+			left, likelihood := floats.Sum(weights), 1.0
 			for _, card := range picks {
-				likelihood, left = likelihood*pulls[card]/left, left-pulls[card]
+				likelihood, left = likelihood*weights[card]/left, left-weights[card]
 			}
 			loss, count = loss-o.weight()*math.Log(likelihood), count+o.weight()*float64(len(picks))
 		}
@@ -152,7 +150,7 @@ func fitListener(t *testing.T, like *listener.Weights, all []*observation) *list
 	t.Helper()
 	names := like.Names()
 	weightsOf := func(x []float64) *listener.Weights {
-		w := &listener.Weights{UsesLists: like.UsesLists, Evidence: map[string]float64{}, Bias: x[0], Sharpness: x[1], Blur: x[2], Company: x[3]}
+		w := &listener.Weights{UsesLists: like.UsesLists, Evidence: map[string]float64{}, Bias: x[0], Sharpness: x[1], SharpnessDecay: x[2], Cohesion: x[3]}
 		for i, name := range names {
 			w.Evidence[name] = x[4+i]
 		}
@@ -211,7 +209,7 @@ func fitThresholds(t *testing.T, w *listener.Weights, all []*observation) {
 	}
 	slices.Sort(accidents)
 	x := fitLogistic(t, rows, meant, slices.Repeat([]float64{1}, len(rows)))
-	w.Nothing, w.Plain = rounded(stat.Quantile(0.5, stat.Empirical, accidents, nil)), rounded(math.Sinh(-x[0]/x[1]))
+	w.Baseline, w.Obvious = rounded(stat.Quantile(0.5, stat.Empirical, accidents, nil)), rounded(math.Sinh(-x[0]/x[1]))
 }
 
 // fitChance also learns from each clue as if it had been meant for cards drawn at random.
@@ -229,7 +227,8 @@ func fitChance(t *testing.T, w *listener.Weights, all []*observation) {
 			targets, wrong := targetsAndWrong(reading, o.Board, team, o.number())
 			for _, picks := range o.picks {
 				missed := len(picks) < len(targets) || slices.ContainsFunc(picks, func(card int) bool { return slices.Contains(wrong, card) })
-				rows, found = append(rows, reading.Prospects(targets, wrong)), append(found, !missed)
+				features := listener.ChanceFeatures(reading.PickWeights(len(targets)), targets, wrong)
+				rows, found = append(rows, features), append(found, !missed)
 				weights = append(weights, weight*o.weight())
 			}
 		}

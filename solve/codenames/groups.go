@@ -94,7 +94,8 @@ func (s *groupSearch) neighbours(ctx context.Context, centre []float32, count in
 		if err != nil || len(matches) >= count {
 			return matches[:min(count, len(matches))], err
 		}
-		s.allowed = s.space.Filter(func(word string, rank int) bool { return ctx.Err() == nil && s.Candidates(word, rank) })
+		keep := func(word string, rank int) bool { return ctx.Err() == nil && s.Candidates(word, rank) }
+		s.allowed = s.space.Filter(keep)
 	}
 	return s.nearest(ctx, centre, count)
 }

@@ -3,6 +3,7 @@ package codenames
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,8 +31,8 @@ func (h Human) risk() float64 {
 
 // people holds the fitted models of both roles.
 type people struct {
-	listener *listener.Weights
-	speaker  speaker.Speaker
+	weights *listener.Weights
+	speaker speaker.Speaker
 }
 
 func peopleFor(space *solve.Space) people {
@@ -57,6 +58,7 @@ func (h Human) clues(ctx context.Context, space *solve.Space, req Request, p peo
 	if err != nil {
 		return nil, err
 	}
+	const usualCandidates, candidatesPerClue = 45, 3
 	ratings, err := s.rateCandidates(ctx, usualCandidates+candidatesPerClue*t.Limit)
 	if err != nil {
 		return nil, err
@@ -68,8 +70,8 @@ func (h Human) clues(ctx context.Context, space *solve.Space, req Request, p peo
 type spymaster struct {
 	*task
 	people
-	wager
-	hearer *listener.Listener
+	payoffs
+	listener *listener.Listener
 }
 
 func (h Human) newSpymaster(ctx context.Context, t *task, p people) (*spymaster, error) {
@@ -77,8 +79,8 @@ func (h Human) newSpymaster(ctx context.Context, t *task, p people) (*spymaster,
 	for i, card := range t.Cards {
 		terms[i] = card.Term
 	}
-	hearer, err := listener.New(ctx, t.space, p.listener, terms)
-	return &spymaster{task: t, people: p, wager: usualStakes.on(t, h.risk()), hearer: hearer}, err
+	l, err := listener.New(ctx, t.space, p.weights, terms)
+	return &spymaster{task: t, people: p, payoffs: usualStakes.payoffsFor(t, h.risk()), listener: l}, err
 }
 
 // A rating is a clue, with the reading that its reasons and chance come from.
@@ -89,13 +91,13 @@ type rating struct {
 
 // hear returns ratings whose targets are all the team's cards, the likeliest first.
 func (s *spymaster) hear(ctx context.Context, words ...solve.Term) ([]*rating, error) {
-	readings, err := s.hearer.HearAll(ctx, words)
+	readings, err := s.listener.HearAll(ctx, words)
 	ratings := make([]*rating, len(readings))
 	for i, reading := range readings {
 		word := words[i]
 		r := &rating{Clue: s.describe(word.Typed, word.Vector)}
 		r.choice = speaker.Choice{Word: word.Typed, Rank: s.rankOf(word), Reading: reading}
-		slices.SortStableFunc(r.Targets, func(a, b int) int { return cmp.Compare(reading.Support[b], reading.Support[a]) })
+		reading.SortBySupport(r.Targets)
 		ratings[i] = r
 	}
 	return ratings, err
@@ -117,42 +119,41 @@ func (s *spymaster) rankOf(word solve.Term) int {
 
 // keepEligible drops the targets that the word may not be given for.
 func (s *spymaster) keepEligible(r *rating) {
-	// A word for a people is for what the lists tie it to, never for what vectors do: they
-	// learn prejudice from the text that they are made from.
-	needsLink := s.listener.UsesLists && tact.Of(r.Word) == tact.People
+	// A word for a people needs a link in the lists, because vectors learn the prejudices of their training text.
+	needsLink := s.weights.UsesLists && tact.Of(r.Word) == tact.People
 	danger := r.Similarities[max(r.Danger, 0)]
 	r.Targets = slices.DeleteFunc(r.Targets, func(card int) bool {
 		return !s.meetsLimits(r.Similarities[card], danger) || needsLink && !r.choice.Reading.Linked(card)
 	})
 }
 
-// choose cuts a rating's targets to the number of highest score.
-func (s *spymaster) choose(r *rating) {
+// chooseNumber keeps as many of a rating's targets as give the highest score.
+func (s *spymaster) chooseNumber(r *rating) {
 	reading, ordered := r.choice.Reading, r.Targets[:min(len(r.Targets), s.MaxTargets)]
 	r.Score = math.Inf(-1)
 	for n := s.MinTargets; n <= len(ordered); n++ {
-		chance := reading.Chance(ordered[:n], s.bad)
-		if n > s.MinTargets && !s.dares(reading, ordered[:n], chance) {
+		choice, weights := r.choice, reading.PickWeights(n)
+		choice.Targets = ordered[:n:n]
+		chance := reading.Chance(weights, choice.Targets, s.bad)
+		if n > s.MinTargets && !s.mayExceedMinimum(reading, choice.Targets, chance) {
 			continue
 		}
-		choice := r.choice
-		choice.Targets = ordered[:n:n]
-		trusted := chance
+		discounted := chance
 		for _, card := range choice.Targets {
-			if s.listener.UsesLists && !reading.Linked(card) {
-				trusted *= usualStakes.indirect
+			if s.weights.UsesLists && !reading.Linked(card) {
+				discounted *= usualStakes.unlinked
 			}
 		}
-		score := s.value(reading.Pulls(n), choice.Targets, trusted) + float64(n)*s.perAppeal*s.speaker.Appeal(&choice)
+		score := s.value(weights, choice.Targets, discounted) + float64(n)*s.perAppeal*s.speaker.Appeal(&choice)
 		if score > r.Score {
 			r.choice, r.Targets, r.Score, r.Chance = choice, choice.Targets, score, chance
 		}
 	}
 }
 
-// dares reports whether to go beyond the least number: only with a fair chance and a reason
-// for every card, unless the game is lost without finding all.
-func (s *spymaster) dares(reading *listener.Reading, targets []int, chance float64) bool {
+// mayExceedMinimum reports whether a clue may have more targets than the request needs. That takes a fair chance
+// and a reason for every card, unless the game is lost without finding them all now.
+func (s *spymaster) mayExceedMinimum(reading *listener.Reading, targets []int, chance float64) bool {
 	if lastTurn(s.opponentLeft()) && len(targets) == s.teamSize {
 		return true
 	}
@@ -162,11 +163,11 @@ func (s *spymaster) dares(reading *listener.Reading, targets []int, chance float
 
 // best lists the best of the rated clues, for varied groups of cards.
 func (s *spymaster) best(ctx context.Context, ratings []*rating) []Clue {
-	queue, byWord := make(prospects, len(ratings)), map[string]*rating{}
+	q, byWord := make(queue, len(ratings)), map[string]*rating{}
 	for i, r := range ratings {
-		queue[i], byWord[r.Word] = prospect{priority: float32(r.Score), word: r.Word, clue: &r.Clue}, r
+		q[i], byWord[r.Word] = candidate{priority: float32(r.Score), word: r.Word}, r
 	}
-	clues := s.pick(ctx, nil, queue) // It needs no judge, as all are rated.
+	clues := s.selectClues(ctx, q, ruledOut, func(c candidate) *Clue { return &byWord[c.word].Clue })
 	for i, clue := range clues {
 		clues[i] = s.explain(byWord[clue.Word])
 	}
@@ -176,15 +177,15 @@ func (s *spymaster) best(ctx context.Context, ratings []*rating) []Clue {
 // NoReason stands for the reason of a card that had to be named, though nothing links it to the clue.
 const NoReason = "no clear link"
 
-// reasonFor is never empty.
+// reasonFor returns the listener's reason for a card or, if it has none, a stock phrase.
 func reasonFor(reading *listener.Reading, card int) string {
-	if reading.Plain(card) {
+	if reading.Obvious(card) {
 		return cmp.Or(reading.Reason(card), "loosely related")
 	}
 	return cmp.Or(reading.Reason(card), NoReason)
 }
 
-// explain completes a chosen clue.
+// explain adds the reasons and probabilities to a chosen clue.
 func (s *spymaster) explain(r *rating) Clue {
 	clue, reading := r.Clue, r.choice.Reading
 	clue.Targets = slices.Clone(clue.Targets)
@@ -194,4 +195,45 @@ func (s *spymaster) explain(r *rating) Clue {
 	}
 	clue.Probabilities = reading.Probabilities(len(clue.Targets))
 	return clue
+}
+
+// Rate judges a person's own clue for n cards, however bad; [Illegal] says whether
+// it may be given. Its targets are the n of the team's cards that a person is likeliest
+// to pick, or all if there are fewer. For [Unlimited] they are as many as are worth trying
+// for, and for 0 there are none. The request's limits on the clue do not count.
+func (h Human) Rate(space *solve.Space, req Request, word solve.Term, n int) (Clue, error) {
+	if word.Vector == nil {
+		return Clue{}, fmt.Errorf("%w: the model does not know the clue %.60q", ErrRequest, word.Typed)
+	}
+	if err := checkTerms(space, word); err != nil {
+		return Clue{}, err
+	}
+	if n < Unlimited {
+		return Clue{}, fmt.Errorf("%w: a clue for %d cards", ErrRequest, n)
+	}
+	req = Request{Cards: req.Cards, Race: req.Race, Left: req.Left, OpponentLeft: req.OpponentLeft}
+	t, err := newTask(space, req, MaxTargets)
+	if err != nil {
+		return Clue{}, err
+	}
+	if n > 0 {
+		t.MaxTargets = min(n, t.MaxTargets)
+		t.MinTargets = t.MaxTargets
+	}
+	ctx := context.Background()
+	s, err := h.newSpymaster(ctx, t, peopleFor(space))
+	if err != nil {
+		return Clue{}, err
+	}
+	heard, err := s.hear(ctx, word)
+	if err != nil {
+		return Clue{}, err
+	}
+	r := heard[0]
+	if n == 0 {
+		r.Targets = nil
+	} else {
+		s.chooseNumber(r)
+	}
+	return s.explain(r), nil
 }

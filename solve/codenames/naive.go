@@ -76,9 +76,8 @@ const (
 	gloveWords, gloveMean, gloveDeviation                  = 400_000, 0.213, 0.174
 )
 
-// thresholds keeps the number of words that are frequent enough, and each
-// distance's place among those of unrelated words. Distances are rounded to the
-// published precision, which is also about that of a profile.
+// thresholds scales the published thresholds to the model. As many words stay frequent enough, and each distance
+// stays as many standard deviations from that of unrelated words. Distances are rounded as the published ones are.
 func (n Naive) thresholds(space *solve.Space) naiveFigures {
 	profile := space.Profile()
 	scaled := func(distance float64) float64 {
@@ -91,6 +90,88 @@ func (n Naive) thresholds(space *solve.Space) naiveFigures {
 	return naiveFigures{
 		frequency: or(n.Frequency, max(size-frequent, 0)/size),
 		target:    or(n.Target, scaled(publishedTarget)),
-		nearest:   [...]float64{Opponent: or(n.Opponent, 0), Neutral: or(n.Neutral, 0), Assassin: or(n.Assassin, scaled(publishedAssassin))},
+		nearest: [...]float64{
+			Opponent: or(n.Opponent, 0), Neutral: or(n.Neutral, 0), Assassin: or(n.Assassin, scaled(publishedAssassin)),
+		},
 	}
+}
+
+// naiveFigures are what [Naive] grades a clue by, or its thresholds for them.
+type naiveFigures struct {
+	frequency float64
+	target    float64               // the distance to the farthest target
+	nearest   [Assassin + 1]float64 // the distance to each side's nearest card, or +Inf if it has none
+}
+
+func distanceOf(cosine float64) float64 { return (1 - cosine) / 2 }
+
+// sidesToAvoid holds each side's weight in a grade.
+var sidesToAvoid = []struct {
+	side   Side
+	weight float64
+}{{Neutral, 1}, {Opponent, 2}, {Assassin, 3}}
+
+func (f naiveFigures) within(thresholds naiveFigures) bool {
+	for _, s := range sidesToAvoid {
+		if f.nearest[s.side] < thresholds.nearest[s.side] {
+			return false
+		}
+	}
+	return f.frequency >= thresholds.frequency && f.target <= thresholds.target
+}
+
+func (f naiveFigures) grade(targets int) (float64, []Detail) {
+	grade := 1.6*float64(targets) + 1.8*f.frequency - 3.5*f.target
+	details := []Detail{{"frequency", f.frequency}, {"target_distance", f.target}}
+	for _, s := range sidesToAvoid {
+		if distance := f.nearest[s.side]; !math.IsInf(distance, 1) {
+			grade += s.weight * distance
+			details = append(details, Detail{s.side.String() + "_distance", distance})
+		}
+	}
+	return grade, details
+}
+
+type naiveJudge struct {
+	*task
+	groups     map[string][][]int // those that each candidate is a neighbour of
+	thresholds naiveFigures
+}
+
+// upperBound rules nothing out, since the candidates are few enough to rate them all.
+func (*naiveJudge) upperBound(*store.Estimate) float32 { return math.MaxFloat32 }
+
+func (j *naiveJudge) rate(c *Clue, entry store.Entry) (ok bool) {
+	if !j.language.Sayable(c.Word, entry.Rank) {
+		return false
+	}
+	described, figures := *c, j.measure(*c, entry.Rank)
+	for _, group := range j.groups[c.Word] {
+		aimed, allowed := j.aimAt(described, group)
+		figures.target = distanceOf(float64(aimed.Weakest()))
+		if !allowed || !leads(aimed) || !figures.within(j.thresholds) {
+			continue
+		}
+		aimed.Score, aimed.Details = figures.grade(len(group))
+		if !ok || aimed.Score > c.Score {
+			*c, ok = aimed, true
+		}
+	}
+	return ok
+}
+
+// measure returns the figures that do not depend on the targets.
+func (j *naiveJudge) measure(c Clue, rank int) naiveFigures {
+	f := naiveFigures{frequency: 1}
+	if info := j.space.Info(); info.ByFrequency {
+		f.frequency = float64(max(info.Words-rank, 0)) / float64(info.Words)
+	}
+	for side := range f.nearest {
+		f.nearest[side] = math.Inf(1)
+	}
+	for _, card := range j.bad {
+		side := max(j.Cards[card].Side, Opponent) // A card of unknown side may be theirs.
+		f.nearest[side] = min(f.nearest[side], distanceOf(float64(c.Similarities[card])))
+	}
+	return f
 }

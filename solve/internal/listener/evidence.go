@@ -14,9 +14,9 @@ type evidence struct {
 }
 
 // allEvidence starts with the one kind that needs no lists. Those that compare vectors are
-// in deviations, and reach clues that no list holds.
+// z-scores, and also work for clues that no list holds.
 var allEvidence = []evidence{
-	{"cosine", func(p *pair) float64 { return p.nearness }},
+	{"cosine", func(p *pair) float64 { return p.zScore }},
 
 	{"either_lists_other", func(p *pair) float64 { return oneIf(p.card.link.Strength+p.clue.link.Strength > 0) }},
 	{"card_lists_clue", func(p *pair) float64 { return p.card.link.Strength }},
@@ -47,7 +47,7 @@ func oneIf(holds bool) float64 {
 
 // A pair is a clue and a card, each compared with the other's list.
 type pair struct {
-	nearness float64
+	zScore float64
 	// reach is how strongly the card's links' own lists lead to the clue.
 	reach float64
 	// initial says that the clue is one letter, with which the card starts.
@@ -62,13 +62,13 @@ type side struct {
 	firstSense float64
 	// bestLinks is the mean over the three nearest links.
 	bestLinks float64
-	// allLinks is the root mean square of the positive nearnesses, weighted by strength.
+	// allLinks is the root mean square of the positive z-scores, weighted by strength.
 	allLinks float64
 	// bestCategory is that of the nearest category or, without any, firstSense.
 	bestCategory float64
 }
 
-// sideOf sums up a list's nearness to one of the words that it was compared with.
+// sideOf sums up a list's z-scores with one of the words that it was compared with.
 func sideOf(list []associate, other int, link associations.Link) side {
 	s := side{link: link}
 	if len(list) == 0 {
@@ -78,17 +78,17 @@ func sideOf(list []associate, other int, link associations.Link) side {
 	s.bestCategory = math.Inf(-1)
 	for i := range list {
 		a := &list[i]
-		nearness := float64(a.nearness[other])
-		if nearness > third {
-			first, second, third = max(first, nearness), max(second, min(first, nearness)), min(second, nearness)
+		zScore := float64(a.zScore[other])
+		if zScore > third {
+			first, second, third = max(first, zScore), max(second, min(first, zScore)), min(second, zScore)
 		}
-		positive := (nearness + math.Abs(nearness)) / 2 // Signs are random, so a branch would be mispredicted.
+		positive := (zScore + math.Abs(zScore)) / 2 // Signs are random, so a branch would be mispredicted.
 		squares, total = squares+a.Strength*positive*positive, total+a.Strength
 		if a.Kind == associations.Category {
-			s.bestCategory = max(s.bestCategory, nearness)
+			s.bestCategory = max(s.bestCategory, zScore)
 		}
 		if a.Sense == list[0].Sense {
-			sum, weight = sum+a.Strength*nearness, weight+a.Strength
+			sum, weight = sum+a.Strength*zScore, weight+a.Strength
 		}
 	}
 	s.firstSense, s.bestLinks, s.allLinks = sum/weight, (first+second+third)/3, math.Sqrt(squares/total)

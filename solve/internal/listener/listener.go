@@ -7,39 +7,34 @@
 package listener
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/cluedb/cluedb/solve"
 )
 
-// A Listener sits at a table of cards.
+// A Listener reads clues against one set of cards.
 type Listener struct {
-	// Scale is that of the cosines that it goes by.
+	// Scale turns the model's cosines into z-scores.
 	Scale Scale
 
 	space   *solve.Space
 	weights *Weights
-	// common is the direction that all the model's words share, which is taken out of them.
-	common []float32
-	cards  []*word
-	// between holds the nearness of each card to each other.
+	cards   []*word
+	// between holds the z-score of each pair of cards.
 	between [][]float64
 }
 
 // New returns a listener for some cards.
 func New(ctx context.Context, space *solve.Space, weights *Weights, cards []solve.Term) (l *Listener, err error) {
 	l = &Listener{Scale: scaleOf(space, weights.UsesLists), space: space, weights: weights}
-	if l.cards, err = l.words(ctx, cards); err != nil || !weights.UsesLists {
+	l.cards, err = l.words(ctx, cards)
+	if err != nil || !weights.UsesLists {
 		return l, err
-	}
-	axis := make([]float32, space.Info().Dimensions)
-	axis[0] = 1
-	l.common = axis
-	for i, x := range space.Centred(axis) {
-		l.common[i] -= x
 	}
 	for _, card := range l.cards {
 		if ctx.Err() != nil {
@@ -66,7 +61,16 @@ type Reading struct {
 	listener *Listener
 	weights  *Weights
 	clue     *word
-	company  []float64 // made on first need
+	cohesion []float64 // made on first need
+}
+
+// Read is [New] followed by [Listener.Hear], for a single clue.
+func Read(ctx context.Context, space *solve.Space, w *Weights, cards []solve.Term, clue solve.Term) (*Reading, error) {
+	l, err := New(ctx, space, w, cards)
+	if err != nil {
+		return nil, err
+	}
+	return l.Hear(ctx, clue)
 }
 
 // Hear reads a clue against every card.
@@ -94,7 +98,7 @@ func (l *Listener) HearAll(ctx context.Context, terms []solve.Term) ([]*Reading,
 	}
 	reach := make([][]float64, len(l.cards))
 	for j, card := range l.cards {
-		reach[j] = theGraph.reachOf(card, clues)
+		reach[j] = linkGraph.reachOf(card, clues)
 	}
 	kinds, factors := l.weights.kinds(), l.weights.Factors()
 	readings := make([]*Reading, len(clues))
@@ -110,7 +114,7 @@ func (l *Listener) HearAll(ctx context.Context, terms []solve.Term) ([]*Reading,
 		measures := make([]float64, 0, len(l.cards)*len(kinds))
 		for j, card := range l.cards {
 			p = pair{
-				nearness: l.Scale.between(clue, card), reach: reach[j][i], initial: clue.isInitialOf(card),
+				zScore: l.Scale.between(clue, card), reach: reach[j][i], initial: clue.isInitialOf(card),
 				clue: sideOf(ofClues[i], j, clue.linkTo(card)), card: sideOf(ofCards[j], i, card.linkTo(clue)),
 			}
 			for _, kind := range kinds {
@@ -127,60 +131,65 @@ func (l *Listener) HearAll(ctx context.Context, terms []solve.Term) ([]*Reading,
 // so that a fit need not measure again. factors are w's [Weights.Factors].
 func (r *Reading) Reweighed(w *Weights, factors []float64) *Reading {
 	other := *r
-	other.weights, other.Support, other.company = w, make([]float64, len(r.Evidence)), nil
+	other.weights, other.Support, other.cohesion = w, make([]float64, len(r.Evidence)), nil
 	for i, measures := range r.Evidence {
 		other.Support[i] = w.Bias + floats.Dot(measures, factors)
 	}
 	return &other
 }
 
-// Plain reports whether a person would see the clue's link to a card.
-func (r *Reading) Plain(card int) bool { return r.Support[card] >= r.weights.Plain }
+// Obvious reports whether a person would see the clue's link to a card.
+func (r *Reading) Obvious(card int) bool { return r.Support[card] >= r.weights.Obvious }
 
-// NothingFits is the pull of giving up, which is that of a card that fits by accident.
-const NothingFits = 1.0
+// SortBySupport orders cards from the best supported down. Ties keep their order.
+func (r *Reading) SortBySupport(cards []int) {
+	slices.SortStableFunc(cards, func(a, b int) int { return cmp.Compare(r.Support[b], r.Support[a]) })
+}
 
-// Pulls returns each card's weight in the picks for a clue for n cards.
-func (r *Reading) Pulls(n int) []float64 {
-	pulls := make([]float64, len(r.Support))
-	sharpness := r.weights.Sharpness * math.Pow(float64(max(n, 1)), -r.weights.Blur)
-	nothing := math.Asinh(r.weights.Nothing)
+// GiveUpWeight is the pick weight of deciding that no card fits. It equals that of a card that fits by accident.
+const GiveUpWeight = 1.0
+
+// PickWeights returns each card's weight for a clue for n cards. A card is picked in proportion to its weight.
+func (r *Reading) PickWeights(n int) []float64 {
+	weights := make([]float64, len(r.Support))
+	sharpness := r.weights.Sharpness * math.Pow(float64(max(n, 1)), -r.weights.SharpnessDecay)
+	baseline := math.Asinh(r.weights.Baseline)
 	for card, support := range r.Support {
 		if n > 1 && r.weights.UsesLists {
-			support += r.weights.Company * r.companyOf(card)
+			support += r.weights.Cohesion * r.cohesionOf(card)
 		}
-		// A plain link is seen however strong it is, and an unrelated card is never out
-		// of the question, so support counts for less towards both ends.
-		pulls[card] = math.Exp(sharpness * (math.Asinh(support) - nothing))
+		// Asinh flattens both ends: once a link is obvious, more support adds little, and an unrelated card is
+		// never out of the question.
+		weights[card] = math.Exp(sharpness * (math.Asinh(support) - baseline))
 	}
-	return pulls
+	return weights
 }
 
 // Probabilities returns each card's probability of being picked first for a clue for n cards.
 func (r *Reading) Probabilities(n int) []float64 {
-	pulls := r.Pulls(n)
-	floats.Scale(1/floats.Sum(pulls), pulls)
-	return pulls
+	weights := r.PickWeights(n)
+	floats.Scale(1/floats.Sum(weights), weights)
+	return weights
 }
 
-// companyOf returns a card's nearness to the other cards that the clue is likely to
+// cohesionOf returns a card's mean z-score with the other cards that the clue is likely to
 // mean. People look for a group that belongs together.
-func (r *Reading) companyOf(card int) float64 {
-	if r.company == nil {
+func (r *Reading) cohesionOf(card int) float64 {
+	if r.cohesion == nil {
 		likelihood := make([]float64, len(r.Support))
 		best := floats.Max(r.Support)
 		for i, support := range r.Support {
 			likelihood[i] = math.Exp(max(support-best, -30))
 		}
-		r.company = make([]float64, len(r.Support))
+		r.cohesion = make([]float64, len(r.Support))
 		for i, between := range r.listener.between {
 			own := likelihood[i]
 			likelihood[i] = 0
 			if others := floats.Sum(likelihood); others > 0 {
-				r.company[i] = floats.Dot(likelihood, between) / others
+				r.cohesion[i] = floats.Dot(likelihood, between) / others
 			}
 			likelihood[i] = own
 		}
 	}
-	return r.company[card]
+	return r.cohesion[card]
 }

@@ -90,9 +90,12 @@ func TestListsServeAModelThatKeepsCase(t *testing.T) {
 
 func TestChanceFallsWithWeakTargetsAndStrongRivals(t *testing.T) {
 	r := hear(t, solvetest.Starter(t), []string{"music"}, "piano", "violin", "carrot", "guitar", "cloud")[0]
-	good, rivalled, padded := r.Chance([]int{0, 1}, []int{4}), r.Chance([]int{0, 1}, []int{3, 4}), r.Chance([]int{0, 2}, nil)
+	chance := func(targets []int, wrong ...int) float64 {
+		return r.Chance(r.PickWeights(len(targets)), targets, wrong)
+	}
+	good, rivalled, padded := chance([]int{0, 1}, 4), chance([]int{0, 1}, 3, 4), chance([]int{0, 2})
 	if good < 0.8 || rivalled > good-0.15 || padded > 0.25 {
-		t.Errorf("got %.2f, %.2f with a rival and %.2f with a stray target", good, rivalled, padded)
+		t.Errorf("got %.2f, %.2f with a rival and %.2f with an unrelated target", good, rivalled, padded)
 	}
 }
 

@@ -23,7 +23,7 @@ func (r *Reading) Linked(card int) bool {
 }
 
 func (r *Reading) reason(place int) string {
-	const closeInMeaning = 4.5 // From this nearness, words are synonyms or of one kind.
+	const closeInMeaning = 4.5 // From this z-score, words are synonyms or of one kind.
 	clue, card := r.clue, r.listener.cards[place]
 	fromCard, fromClue := card.linkTo(clue), clue.linkTo(card)
 	switch {
@@ -43,7 +43,7 @@ func (r *Reading) reason(place int) string {
 		return "goes with " + clue.key
 	case clue.isInitialOf(card):
 		return "starts with " + clue.key
-	case !r.Plain(place):
+	case !r.Obvious(place):
 		return ""
 	case !r.weights.UsesLists || r.listener.Scale.between(clue, card) >= closeInMeaning:
 		return "close in meaning"
@@ -61,7 +61,7 @@ func (w *word) compound(link associations.Link) string {
 	return w.key + "+" + link.Word
 }
 
-// isAmbiguous reports whether the word's second sense is more than a footnote.
+// isAmbiguous reports whether the word's second sense has enough links to be well known.
 func (w *word) isAmbiguous() bool {
 	const fewestLinks = 8
 	links := 0

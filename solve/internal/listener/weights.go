@@ -15,18 +15,18 @@ type Weights struct {
 	// Evidence holds the weight of each kind, by its name, and Bias is added to their sum.
 	Evidence map[string]float64 `json:"evidence"`
 	Bias     float64            `json:"bias"`
-	// Company weighs a card's nearness to the clue's other likely cards.
-	Company float64 `json:"company"`
+	// Cohesion weighs a card's similarity to the clue's other likely cards.
+	Cohesion float64 `json:"cohesion"`
 	// Sharpness is how surely a person picks the best card for a clue for one. It falls
-	// with the clue's number to the power of Blur.
-	Sharpness float64 `json:"sharpness"`
-	Blur      float64 `json:"blur"`
-	// Nothing is the median support of the best card that a clue was not meant for. It
+	// with the clue's number to the power of SharpnessDecay.
+	Sharpness      float64 `json:"sharpness"`
+	SharpnessDecay float64 `json:"sharpness_decay"`
+	// Baseline is the median support of the best card that a clue was not meant for. It
 	// stands for the choice that nothing fits.
-	Nothing float64 `json:"nothing"`
-	// Plain is the support from which a card is more often meant than not.
-	Plain float64 `json:"plain"`
-	// Chance weighs the [Reading.Prospects] into the log odds of finding every target.
+	Baseline float64 `json:"baseline"`
+	// Obvious is the support from which a card is more often meant than not.
+	Obvious float64 `json:"obvious"`
+	// Chance weighs the [ChanceFeatures] into the log odds of finding every target.
 	Chance [3]float64 `json:"chance"`
 }
 

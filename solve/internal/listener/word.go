@@ -36,15 +36,16 @@ func (l *Listener) word(ctx context.Context, term solve.Term) (*word, error) {
 		headword, ok = associations.Headword(term.Keys[0])
 	}
 	if ok {
-		w.key, w.links = headword, slices.AppendSeq(make([]associations.Link, 0, usualLinks), associations.BySense(headword))
-		w.associates = w.links
+		w.links = slices.AppendSeq(make([]associations.Link, 0, usualLinks), associations.BySense(headword))
+		w.key, w.associates = headword, w.links
 		return w, ctx.Err()
 	}
 	// The nearest words stand in for a list, so that the evidence keeps its usual range.
 	const neighbours = 25
 	matches, err := l.space.Search(ctx, term.Vector, store.SearchOptions{Limit: neighbours, Exclude: term.Keys})
 	for place, match := range matches {
-		w.associates = append(w.associates, associations.Link{Word: strings.ToLower(match.Word), Sense: 1, Strength: 1 / float64(1+place)})
+		link := associations.Link{Word: strings.ToLower(match.Word), Sense: 1, Strength: 1 / float64(1+place)}
+		w.associates = append(w.associates, link)
 	}
 	return w, err
 }
@@ -52,10 +53,11 @@ func (l *Listener) word(ctx context.Context, term solve.Term) (*word, error) {
 func (l *Listener) words(ctx context.Context, terms []solve.Term) ([]*word, error) {
 	words := make([]*word, len(terms))
 	for i, term := range terms {
-		var err error
-		if words[i], err = l.word(ctx, term); err != nil {
+		w, err := l.word(ctx, term)
+		if err != nil {
 			return nil, err
 		}
+		words[i] = w
 	}
 	return words, nil
 }

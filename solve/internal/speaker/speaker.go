@@ -37,7 +37,8 @@ var traits = []trait{
 	{"rarity_squared", func(c *Choice) float64 { return c.rarity() * c.rarity() }},
 	{"senses", func(c *Choice) float64 { return math.Log(float64(max(c.Reading.Senses, 1))) }},
 	{"verb_or_adverb", func(c *Choice) float64 {
-		if pos := lexicon.PartsOfSpeech(c.Word); c.Reading.Senses > 0 && pos != 0 && pos&(lexicon.Noun|lexicon.Adjective) == 0 {
+		pos := lexicon.PartsOfSpeech(c.Word)
+		if c.Reading.Senses > 0 && pos != 0 && pos&(lexicon.Noun|lexicon.Adjective) == 0 {
 			return 1
 		}
 		return 0

@@ -8,22 +8,22 @@ import (
 	"github.com/cluedb/cluedb/solve/internal/listed"
 )
 
-// A Sketch is a rough likeness of how the listener judges some cards, cheap enough to try on
-// every word of a model. Its numbers decide only which words are then heard in full.
-type Sketch struct {
+// An Approximation predicts the listener's support for some cards, cheaply enough to run on every word of a
+// model. It only decides which words are then heard in full.
+type Approximation struct {
 	// Queries holds a vector for each card, whose cosine to a word says how well the word fits.
 	Queries [][]float32
-	// Bonuses holds, for each word that the lists lead to, what that adds to its nearness to each card.
+	// Bonuses holds, for each word that the lists lead to, what to add to its z-score with each card.
 	Bonuses map[string][]float32
 }
 
 // LinkBonus is the least bonus of a word in the card's own list.
 const LinkBonus = 2
 
-// Sketch returns the sketch of some of the cards. It is incomplete if ctx is cancelled.
-func (l *Listener) Sketch(ctx context.Context, cards []int) Sketch {
+// Approximate returns the approximation for some of the cards. It is incomplete if ctx is cancelled.
+func (l *Listener) Approximate(ctx context.Context, cards []int) Approximation {
 	const perTwoSteps, leastReach, usualWords = 1.5, 0.25, 256
-	s := Sketch{Bonuses: make(map[string][]float32, usualWords*len(cards))}
+	s := Approximation{Bonuses: make(map[string][]float32, usualWords*len(cards))}
 	for i := 0; i < len(cards) && ctx.Err() == nil; i++ {
 		add := func(word string, bonus float64) {
 			bonuses := s.Bonuses[word]
@@ -34,7 +34,13 @@ func (l *Listener) Sketch(ctx context.Context, cards []int) Sketch {
 			bonuses[i] += float32(bonus)
 		}
 		card := l.cards[cards[i]]
-		theGraph.eachReached(card, leastReach, func(word string, reach float64) { add(word, perTwoSteps*math.Sqrt(reach)) })
+		linkGraph.walk(card, func(g *graph) {
+			for _, id := range g.reached {
+				if g.reach[id] >= leastReach {
+					add(g.words[id], perTwoSteps*math.Sqrt(float64(g.reach[id])))
+				}
+			}
+		})
 		for _, link := range card.associates {
 			add(link.Word, LinkBonus)
 		}

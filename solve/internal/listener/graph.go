@@ -13,7 +13,7 @@ type graph struct {
 	ids   map[string]int32
 	words []string
 	edges [][]edge // nil until the word's list is read
-	// reach and reached are the memory of a walk.
+	// During a walk, reach holds each word's strength by id, and reached lists the ids at which it is not zero.
 	reach   []float32
 	reached []int32
 }
@@ -23,8 +23,8 @@ type edge struct {
 	strength float32
 }
 
-// theGraph holds only words of the lists, so it stops growing at a few megabytes.
-var theGraph = graph{ids: map[string]int32{}}
+// linkGraph holds only words of the lists, so it stops growing at a few megabytes.
+var linkGraph = graph{ids: map[string]int32{}}
 
 func (g *graph) id(word string) int32 {
 	id, ok := g.ids[word]
@@ -51,9 +51,9 @@ func (g *graph) from(word string) []edge {
 	return edges
 }
 
-// walk calls use with the graph's reach set to how strongly a word's associates' own lists lead
-// to each other word: the sum, over all paths, of the product of their two strengths.
-func (g *graph) walk(w *word, use func()) {
+// walk calls use with the graph locked and its reach set for w. A word's reach is the sum, over all paths of
+// two links from w to it, of the product of their strengths.
+func (g *graph) walk(w *word, use func(*graph)) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, first := range w.associates {
@@ -64,7 +64,7 @@ func (g *graph) walk(w *word, use func()) {
 			g.reach[second.to] += float32(first.Strength) * second.strength
 		}
 	}
-	use()
+	use(g)
 	for _, id := range g.reached {
 		g.reach[id] = 0
 	}
@@ -74,7 +74,7 @@ func (g *graph) walk(w *word, use func()) {
 // reachOf returns how strongly two steps lead from a word to each of some others.
 func (g *graph) reachOf(from *word, others []*word) []float64 {
 	reach := make([]float64, len(others))
-	g.walk(from, func() {
+	g.walk(from, func(g *graph) {
 		for i, other := range others {
 			if id, ok := g.ids[other.key]; ok {
 				reach[i] = float64(g.reach[id])
@@ -82,15 +82,4 @@ func (g *graph) reachOf(from *word, others []*word) []float64 {
 		}
 	})
 	return reach
-}
-
-// eachReached visits the words that two steps lead to with at least the given strength.
-func (g *graph) eachReached(from *word, least float32, visit func(word string, reach float64)) {
-	g.walk(from, func() {
-		for _, id := range g.reached {
-			if g.reach[id] >= least {
-				visit(g.words[id], float64(g.reach[id]))
-			}
-		}
-	})
 }

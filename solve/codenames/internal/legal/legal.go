@@ -1,4 +1,6 @@
-package codenames
+// Package legal decides which words may be Codenames clues. English goes by the lexicon, and other languages
+// by spelling alone.
+package legal
 
 import (
 	"fmt"
@@ -12,23 +14,35 @@ import (
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
-// A language knows which words are forms of one another, and which are fit to say.
-type language struct {
-	english bool
-	// The words up to this rank are function words, in a language without a lexicon.
+// A Language knows which words are forms of one another, and which are fit to say.
+type Language struct {
+	English bool
+	// Without a lexicon, the words up to this rank are taken to be function words.
 	functionWords int
 }
 
-func languageOf(space *solve.Space) language {
-	l := language{english: space.Profile().English}
+// LanguageOf returns the language of a model.
+func LanguageOf(space *solve.Space) Language {
+	l := Language{English: space.Profile().English}
 	if info := space.Info(); info.ByFrequency && info.Words > solve.CommonWords {
 		l.functionWords = 150
 	}
 	return l
 }
 
-// A form is a word made ready for comparing with others.
-type form struct {
+// LanguageOfWords takes words for English if the lexicon knows most of the first 50.
+func LanguageOfWords(words []solve.Term) Language {
+	sample, known := words[:min(len(words), 50)], 0
+	for _, word := range sample {
+		if lexicon.PartsOfSpeech(word.Typed) != 0 {
+			known++
+		}
+	}
+	return Language{English: 2*known > len(sample)}
+}
+
+// A Form is a word with its look-ups done, for comparing it with many others.
+type Form struct {
 	folded string
 	family lexicon.Family
 }
@@ -36,15 +50,16 @@ type form struct {
 // Hebrew and Greek write some letters differently at the end of a word.
 var finalLetters = strings.NewReplacer("ך", "כ", "ם", "מ", "ן", "נ", "ף", "פ", "ץ", "צ", "ς", "σ")
 
-func (l language) formOf(word string) form {
-	if l.english {
-		return form{strings.ToLower(word), lexicon.FamilyOf(word)}
+// FormOf prepares a word for a [Set] of the same language.
+func (l Language) FormOf(word string) Form {
+	if l.English {
+		return Form{strings.ToLower(word), lexicon.FamilyOf(word)}
 	}
-	return form{folded: finalLetters.Replace(solve.Fold(word))}
+	return Form{folded: finalLetters.Replace(solve.Fold(word))}
 }
 
-func (l language) related(a, b form) bool {
-	if l.english {
+func (l Language) related(a, b Form) bool {
+	if l.English {
 		return a.folded == b.folded || a.family.Related(b.family)
 	}
 	for partOfA := range strings.SplitSeq(a.folded, " ") {
@@ -79,9 +94,9 @@ func lookAlike(a, b string) bool {
 	return a == b
 }
 
-// sayable reports whether a person would take word as a clue.
-func (l language) sayable(word string, rank int) bool {
-	if l.english {
+// Sayable reports whether a person would take word as a clue.
+func (l Language) Sayable(word string, rank int) bool {
+	if l.English {
 		return lexicon.Sayable(word) || isListedName(word)
 	}
 	first, size := utf8.DecodeRuneInString(word)
@@ -92,34 +107,36 @@ func (l language) sayable(word string, rank int) bool {
 // isListedName reports whether a word is one that only the association lists vouch for,
 // such as tiktok.
 func isListedName(word string) bool {
-	return lexicon.PartsOfSpeech(word) == 0 && hasOwnList(word) &&
+	return lexicon.PartsOfSpeech(word) == 0 && HasOwnList(word) &&
 		!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func hasOwnList(word string) bool {
+// HasOwnList reports whether word is itself a headword of the association lists, and not just a form of one.
+func HasOwnList(word string) bool {
 	headword, _ := associations.Headword(word)
 	return strings.EqualFold(headword, word)
 }
 
-// A wordSet finds the word among its own that another is a form of.
-type wordSet struct {
-	language
+// A Set holds words whose forms are barred, such as the cards.
+type Set struct {
+	Language
 	words []string
-	forms []form
+	forms []Form
 	parts map[string]bool // made on first need, once all words are added
 }
 
-// add puts a word in the set, also under the other spellings.
-func (s *wordSet) add(word string, spellings ...string) {
+// Add puts a word in the set, also under the other spellings.
+func (s *Set) Add(word string, spellings ...string) {
 	for _, spelling := range append([]string{word}, spellings...) {
-		if f := s.formOf(spelling); len(s.forms) == 0 || f.folded != s.forms[len(s.forms)-1].folded {
+		f := s.FormOf(spelling)
+		if len(s.forms) == 0 || f.folded != s.forms[len(s.forms)-1].folded {
 			s.words, s.forms = append(s.words, word), append(s.forms, f)
 		}
 	}
 }
 
-func (s *wordSet) relative(word string) (string, bool) {
-	f := s.formOf(word)
+// Relative returns the first word of the set that f is a form of.
+func (s *Set) Relative(f Form) (string, bool) {
 	for i, other := range s.forms {
 		if s.related(f, other) {
 			return s.words[i], true
@@ -128,10 +145,10 @@ func (s *wordSet) relative(word string) (string, bool) {
 	return "", false
 }
 
-// sharesPart reports whether a word may share a part with one of the set's, which the
+// SharesPart reports whether a word may share a part with one of the set's, which the
 // rulebook forbids for cards: no snowshoe while HORSESHOE shows. It errs towards yes.
-func (s *wordSet) sharesPart(word string) bool {
-	if !s.english {
+func (s *Set) SharesPart(f Form) bool {
+	if !s.English {
 		return false
 	}
 	if s.parts == nil {
@@ -142,9 +159,8 @@ func (s *wordSet) sharesPart(word string) bool {
 			}
 		}
 	}
-	family := lexicon.FamilyOf(word)
-	return slices.ContainsFunc(s.forms, func(other form) bool { return family.SharesPart(other.family) }) ||
-		slices.ContainsFunc(possibleParts(word), func(part string) bool { return s.parts[part] })
+	return slices.ContainsFunc(s.forms, func(other Form) bool { return f.family.SharesPart(other.family) }) ||
+		slices.ContainsFunc(possibleParts(f.folded), func(part string) bool { return s.parts[part] })
 }
 
 // possibleParts returns a word, the parts that the lexicon knows, and any two words that spell it.
@@ -162,8 +178,8 @@ func possibleParts(word string) []string {
 
 // compoundWith returns a compound of the set that is spelled with a part of word. It
 // leaves out doubtful pairs (island, landlord), so it suits a person's own clue.
-func (s *wordSet) compoundWith(word string) (string, bool) {
-	if !s.english {
+func (s *Set) compoundWith(word string) (string, bool) {
+	if !s.English {
 		return "", false
 	}
 	for _, part := range lexicon.Parts(word) {
@@ -176,18 +192,17 @@ func (s *wordSet) compoundWith(word string) (string, bool) {
 	return "", false
 }
 
-// Illegal says why a word may not be said to people as a clue, given the cards
-// that are not covered and the clues so far. It returns "" if it may.
-func Illegal(space *solve.Space, word string, cards []solve.Term, given []string) (reason string) {
-	l := languageOf(space)
-	visible, said := wordSet{language: l}, wordSet{language: l}
+// Reason says why a person's own word may not be a clue, or returns "" if it may. Unlike [Language.Sayable] it
+// accepts a word that the lexicon lacks, as people know more.
+func (l Language) Reason(word string, cards []solve.Term, given []string) string {
+	form, visible, said := l.FormOf(word), Set{Language: l}, Set{Language: l}
 	for _, card := range cards {
-		visible.add(card.Typed, card.Keys...)
+		visible.Add(card.Typed, card.Keys...)
 	}
 	for _, clue := range given {
-		said.add(clue)
+		said.Add(clue)
 	}
-	if card, ok := visible.relative(word); ok {
+	if card, ok := visible.Relative(form); ok {
 		if solve.Fold(card) == solve.Fold(word) {
 			return "it is a card on the table"
 		}
@@ -196,15 +211,9 @@ func Illegal(space *solve.Space, word string, cards []solve.Term, given []string
 	if card, ok := visible.compoundWith(word); ok {
 		return fmt.Sprintf("it shares a word with the card %.60q", card)
 	}
-	if clue, ok := said.relative(word); ok {
+	if clue, ok := said.Relative(form); ok {
 		return fmt.Sprintf("%.60q has been given already", clue)
 	}
-	return l.fault(word)
-}
-
-// fault says what keeps a person's own word from being a clue on any board. Unlike
-// sayable it lets a word pass that the lexicon lacks, as people know more.
-func (l language) fault(word string) string {
 	switch {
 	case len(strings.Fields(strings.ReplaceAll(word, "_", " "))) != 1:
 		return "a clue is one word"

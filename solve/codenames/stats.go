@@ -36,10 +36,10 @@ func ratioOf(counts, per []float64) Mean {
 	return Mean{ratio, max(ratio-half, 0), ratio + half}
 }
 
-// atMost cuts an interval off where no value can lie.
+// atMost clips the interval to the largest possible value.
 func (m Mean) atMost(most float64) Mean { return Mean{m.Value, m.Low, min(m.High, most)} }
 
-// shareOf gives Wilson's interval, which stays honest when there are few hits or none.
+// shareOf gives Wilson's interval, which stays accurate when there are few hits or none.
 func shareOf(hits, total int) Mean {
 	if total == 0 {
 		return Mean{}
@@ -72,4 +72,52 @@ func (s *shares) add(game string, share float64) {
 
 func (s *shares) mean() Mean {
 	return ratioOf(s.sums, s.turns).atMost(1)
+}
+
+// A Calibration compares predicted probabilities with what happened.
+type Calibration struct {
+	// Predicted is the mean probability, and Observed the share that came true.
+	Predicted, Observed float64
+	// Error is the expected calibration error: the mean gap between the two in the
+	// bins, weighted by their turns.
+	Error float64
+	// Bins are the tenths of probability that have turns, lowest first.
+	Bins []Bin
+}
+
+// A Bin holds the turns whose probability was between From and To.
+type Bin struct {
+	From, To            float64
+	Turns               int
+	Predicted, Observed float64
+}
+
+type forecast struct {
+	probability float64
+	cameTrue    bool
+}
+
+func calibrate(forecasts []forecast) (c Calibration) {
+	const count = 10
+	var sums [count]Bin
+	for _, f := range forecasts {
+		sum := &sums[min(max(int(f.probability*count), 0), count-1)]
+		sum.Turns++
+		sum.Predicted += f.probability
+		if f.cameTrue {
+			sum.Observed++
+		}
+	}
+	total := float64(len(forecasts))
+	for i, sum := range sums {
+		if sum.Turns == 0 {
+			continue
+		}
+		c.Predicted += sum.Predicted / total
+		c.Observed += sum.Observed / total
+		c.Error += math.Abs(sum.Predicted-sum.Observed) / total
+		from, to, turns := float64(i)/count, float64(i+1)/count, float64(sum.Turns)
+		c.Bins = append(c.Bins, Bin{from, to, sum.Turns, sum.Predicted / turns, sum.Observed / turns})
+	}
+	return c
 }
