@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/cluedb/cluedb/solve/associations"
+	"github.com/cluedb/cluedb/solve/internal/listed"
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
@@ -64,7 +66,8 @@ func (s *Space) resolveWhole(typed string) (Term, bool) {
 	key, fit, ok := s.Key(typed)
 	if !ok && s.Profile().English {
 		for _, base := range lexicon.Bases(typed) {
-			if key, _, ok = s.Key(base); ok {
+			key, _, ok = s.Key(base)
+			if ok {
 				fit = BaseForm
 				break
 			}
@@ -76,9 +79,9 @@ func (s *Space) resolveWhole(typed string) (Term, bool) {
 
 // Key returns the model's spelling of a word, with a fit of SameWord or Respelled.
 func (s *Space) Key(typed string) (key string, fit Fit, ok bool) {
-	// The likely spellings are tried first, which spares indexing the others.
-	lower := strings.ToLower(typed)
-	for _, key := range []string{typed, lower, strings.ReplaceAll(typed, " ", "_"), strings.ReplaceAll(lower, " ", "_")} {
+	// The likely spellings are tried first, so that the index of all spellings is seldom built.
+	joined := strings.ReplaceAll(typed, " ", "_")
+	for _, key := range []string{typed, strings.ToLower(typed), joined, strings.ToLower(joined)} {
 		if s.has(key) {
 			return key, SameWord, true
 		}
@@ -107,7 +110,7 @@ func (s *Space) has(key string) bool {
 	return ok
 }
 
-// indexSpellings lists, by their letters, the words that are more than those.
+// indexSpellings maps bare letters to the model's words that add capitals, accents or joiners to them.
 func (s *Space) indexSpellings() map[string][]string {
 	spellings := map[string][]string{}
 	for word := range s.Words() {
@@ -148,4 +151,54 @@ func lettersOf(word string) string {
 		}
 		return unicode.ToLower(r)
 	}, word)
+}
+
+// Associative reports whether the association lists serve the model: it is English, and
+// large enough to have a fair share of their words.
+func (s *Space) Associative() bool {
+	const fewestWords = 1000
+	return s.Info().Words >= fewestWords && s.Profile().English
+}
+
+// Recognize is [Space.Resolve] for a game's cards and clues. It also finds a word that
+// has an association list but no vector, or that the model has under another spelling.
+func (s *Space) Recognize(typed string) (Term, bool) {
+	term, ok := s.Resolve(typed)
+	if ok && term.Fit == SameWord || !s.Associative() {
+		return term, ok
+	}
+	headword, hasList := associations.Headword(typed)
+	if !hasList || ok && term.Fit == Respelled {
+		return term, ok
+	}
+	if key, _, has := s.Key(headword); has {
+		if ok && term.Fit == BaseForm {
+			return term, true
+		}
+		entry, _ := s.Get(key)
+		return Term{Typed: typed, Keys: []string{key}, Vector: entry.Vector, Fit: Respelled}, true
+	}
+	if vector := s.meanOfFirstSense(headword); vector != nil {
+		return Term{Typed: typed, Keys: []string{headword}, Vector: vector, Fit: MeanOfAssociations}, true
+	}
+	return term, ok
+}
+
+// meanOfFirstSense returns nil if the model has too few of the sense's words to go by.
+func (s *Space) meanOfFirstSense(headword string) []float32 {
+	const fewestLinks = 3
+	mean, found := make([]float32, s.Info().Dimensions), 0
+	for _, link := range associations.Of(headword) {
+		if link.Sense > 1 {
+			continue
+		}
+		if entry, ok := listed.Get(s, link.Word); ok {
+			AddUnit(mean, entry.Vector, link.Strength)
+			found++
+		}
+	}
+	if found < fewestLinks {
+		return nil
+	}
+	return mean
 }

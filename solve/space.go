@@ -39,15 +39,14 @@ type Space struct {
 // NewSpace returns the space of a model.
 func NewSpace(m Model) *Space {
 	s := &Space{Model: m}
-	s.profile, s.spellings, s.moments = sync.OnceValue(s.measure), sync.OnceValue(s.indexSpellings), sync.OnceValue(s.measureMoments)
-	s.info = sync.OnceValue(s.describe)
+	s.info, s.profile = sync.OnceValue(s.describe), sync.OnceValue(s.measure)
+	s.spellings, s.moments = sync.OnceValue(s.indexSpellings), sync.OnceValue(s.measureMoments)
 	return s
 }
 
-// Info describes the model. It is also ByFrequency if it is large and starts with the
-// commonest English words. The store goes by the kind of file, and a CSV, JSON Lines or
-// NumPy file does not say how it is ordered; but most keep the order of the model that
-// they were saved from, without which the solvers cannot tell familiar words from rare ones.
+// Info describes the model. It also sets ByFrequency for a large model that starts with the commonest English
+// words. A CSV, JSON Lines or NumPy file does not say how it is ordered, but most keep their source's order, and
+// the solvers need that to tell familiar words from rare ones.
 func (s *Space) Info() store.Info { return s.info() }
 
 func (s *Space) describe() store.Info {
@@ -90,7 +89,8 @@ func (s *Space) ordinary() int {
 func (s *Space) sample(size int) (entries []store.Entry) {
 	pool, seen := s.ordinary(), 0
 	for word := range s.Words() {
-		if seen++; seen > pool {
+		seen++
+		if seen > pool {
 			break
 		}
 		if seen*size/pool > len(entries) {

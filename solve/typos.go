@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/cluedb/cluedb/solve/editdist"
-
 	"github.com/cluedb/cluedb/solve/associations"
+	"github.com/cluedb/cluedb/solve/editdist"
 	"github.com/cluedb/cluedb/store"
 )
 
@@ -117,7 +116,7 @@ func (s *Space) split(word string) (phrase string, ok bool) {
 	return phrase, ok
 }
 
-// part looks up a piece of a word. Two letters often spell a word by accident, so they count only if it is very common.
+// part looks up a piece of a word. Two letters often spell a word by accident, so such a word must be very common.
 func (s *Space) part(piece string) (store.Entry, bool) {
 	const commonest = 100
 	entry, ok := s.Get(piece)

@@ -55,7 +55,7 @@ func Of(word string) []Link {
 	return slices.SortedStableFunc(BySense(word), func(a, b Link) int { return cmp.Compare(b.Strength, a.Strength) })
 }
 
-// BySense yields the links of [Of] sense by sense, which spares sorting them.
+// BySense yields the links of [Of] sense by sense. It is faster, as it does not sort them.
 func BySense(word string) iter.Seq[Link] {
 	e, _ := find(word)
 	return func(yield func(Link) bool) {

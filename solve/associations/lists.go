@@ -54,8 +54,8 @@ func compareKey(line, key string) int {
 	return -len(key)
 }
 
-// keyOf keeps a word's letters and digits, in lower case and without accents. Signs that make
-// another word of it stay too: C++ is not c, nor is 1.0 ten.
+// keyOf keeps a word's letters and digits, in lower case and without accents. A word whose signs
+// matter is left as it is: C++ is not c, and 1.0 is not 10.
 func keyOf(word string) string {
 	if strings.ContainsAny(word, "+#") || strings.Contains(word, ".") && !strings.ContainsFunc(word, unicode.IsLetter) {
 		return word

@@ -48,7 +48,8 @@ func AverageContext(ctx context.Context, vectors [][]float32) ([]Merge, error) {
 				a, b = slices.Index(clusters[j].distances, nearest), j
 			}
 		}
-		joined := cluster{id: len(vectors) + len(merges), members: slices.Concat(clusters[a].members, clusters[b].members)}
+		joined := cluster{id: len(vectors) + len(merges)}
+		joined.members = slices.Concat(clusters[a].members, clusters[b].members)
 		slices.Sort(joined.members)
 		merges = append(merges, Merge{clusters[a].id, clusters[b].id, between(a, b), joined.members})
 

@@ -8,8 +8,8 @@ import (
 // Paired reports whether two words make a known phrase or compound, in either
 // order and as they are or as their base forms: cream and ice, horses and shoe.
 func Paired(a, b string) bool {
-	for _, x := range readings(a) {
-		for _, y := range readings(b) {
+	for _, x := range withBases(a) {
+		for _, y := range withBases(b) {
 			if joins(x, y) || joins(y, x) {
 				return true
 			}
@@ -18,9 +18,10 @@ func Paired(a, b string) bool {
 	return false
 }
 
-// readings returns a word and, if it is mainly an inflection, its base forms.
-func readings(word string) []string {
-	if word = normalize(word); Inflected(word) {
+// withBases returns a word and, if it is mainly an inflection, its base forms.
+func withBases(word string) []string {
+	word = normalize(word)
+	if Inflected(word) {
 		return append(Bases(word), word)
 	}
 	return []string{word}
@@ -40,16 +41,17 @@ var particles = []string{"under", "over", "out", "up", "down"}
 // Parts returns the words of a phrase, or the two that a compound is spelled with:
 // horse and shoe for "horseshoes". It returns nil for any other word.
 func Parts(word string) []string {
-	if word = normalize(word); strings.Contains(word, "_") {
+	word = normalize(word)
+	if strings.Contains(word, "_") {
 		return strings.Split(word, "_")
 	}
-	for _, reading := range readings(word) {
-		parts := slices.Collect(find(reading).parts().all())
-		for at := 1; at < len(reading) && len(parts) > 0; at++ {
-			left, right := reading[:at], reading[at:]
-			// The table may vouch for only one half, as with snowman.
-			vouched := slices.Contains(parts, find(left)) || slices.Contains(parts, find(right))
-			if vouched && findPart(right) != 0 && (findPart(left) != 0 || slices.Contains(particles, left)) {
+	for _, form := range withBases(word) {
+		parts := slices.Collect(find(form).parts().all())
+		for at := 1; at < len(form) && len(parts) > 0; at++ {
+			left, right := form[:at], form[at:]
+			// The table may list only one half, as with snowman.
+			listed := slices.Contains(parts, find(left)) || slices.Contains(parts, find(right))
+			if listed && findPart(right) != 0 && (findPart(left) != 0 || slices.Contains(particles, left)) {
 				return []string{left, right}
 			}
 		}

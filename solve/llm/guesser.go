@@ -10,8 +10,9 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-const guesserInstructions = `You are guessing in Codenames. Your partner gave a "clue" for a "number" of the "cards". ` +
-	`The number 0 means that the cards near the clue are not yours. "unfinished" lists earlier clues with cards still to find. ` +
+const guesserInstructions = `You are guessing in Codenames. Your partner gave a "clue" ` +
+	`for a "number" of the "cards". The number 0 means that the cards near the clue are not yours. ` +
+	`"unfinished" lists earlier clues with cards still to find. ` +
 	`A wrong card ends the turn and may lose the game. Name %d to %d of the cards, the surest first. ` +
 	`Answer with a JSON object alone. Its "guesses" is the list of those cards.`
 
@@ -34,7 +35,8 @@ func (s Strategy) Guess(ctx context.Context, space *solve.Space, turn codenames.
 		if fault != nil {
 			return fault
 		}
-		if picks, fault = placesOf(decoded.Guesses, turn.Cards, s.excerpt); fault == nil && len(picks) < least {
+		picks, fault = placesOf(decoded.Guesses, turn.Cards, s.excerpt)
+		if fault == nil && len(picks) < least {
 			return errors.New("it names no card")
 		}
 		return fault
@@ -70,7 +72,8 @@ func guessQuestion(turn codenames.Turn, least, most int) question {
 	slices.Sort(cards) // The order that they were typed in may betray the key.
 	data := object{"cards": cards}
 	if !turn.ExtraOnly {
-		if data["clue"], data["number"] = turn.Clue.Typed, turn.N; turn.N == codenames.Unlimited {
+		data["clue"], data["number"] = turn.Clue.Typed, turn.N
+		if turn.N == codenames.Unlimited {
 			data["number"] = "unlimited"
 		}
 	}
@@ -95,7 +98,8 @@ func ranked(ctx context.Context, space *solve.Space, turn codenames.Turn, picks 
 	all := make([]codenames.Guess, len(picks), len(turn.Cards))
 	for _, guess := range nearest {
 		place := slices.Index(picks, guess.Card)
-		if guess.Pick = place >= 0; guess.Pick {
+		guess.Pick = place >= 0
+		if guess.Pick {
 			all[place] = guess
 		} else {
 			all = append(all, guess)

@@ -12,7 +12,7 @@ import (
 	"github.com/cluedb/cluedb/solve/lexicon"
 )
 
-// A referee holds a model's clues to the rules and to a request.
+// A referee checks a language model's clues against the rules and a request.
 type referee struct {
 	codenames.Request
 	space     *solve.Space
@@ -25,7 +25,8 @@ func newReferee(s Strategy, space *solve.Space, req codenames.Request) (*referee
 	const usualMostTargets = 4
 	r, team := &referee{Request: req, space: space, excerpt: s.excerpt}, 0
 	for _, card := range req.Cards {
-		if r.terms = append(r.terms, card.Term); card.Side == codenames.Team {
+		r.terms = append(r.terms, card.Term)
+		if card.Side == codenames.Team {
 			team++
 		}
 	}
@@ -36,7 +37,8 @@ func newReferee(s Strategy, space *solve.Space, req codenames.Request) (*referee
 	r.Limit, r.MinTargets = max(r.Limit, 1), max(r.MinTargets, 1)
 	r.MaxTargets = min(cmp.Or(r.MaxTargets, max(r.MinTargets, usualMostTargets)), team, codenames.MaxTargets)
 	if r.MinTargets > r.MaxTargets {
-		return nil, fmt.Errorf("%w: a clue for %d cards, when at most %d can be", codenames.ErrRequest, r.MinTargets, r.MaxTargets)
+		return nil, fmt.Errorf("%w: a clue for %d cards, when at most %d can be",
+			codenames.ErrRequest, r.MinTargets, r.MaxTargets)
 	}
 	return r, nil
 }
@@ -58,7 +60,8 @@ func (r *referee) judge(p proposal, listed []string) (clue codenames.Clue, fault
 	case len(targets) < r.MinTargets || len(targets) > r.MaxTargets:
 		return clue, fmt.Errorf("it is for %d different cards, not %d to %d", len(targets), r.MinTargets, r.MaxTargets)
 	}
-	if clue, fault = r.rate(word, targets); fault != nil {
+	clue, fault = r.rate(word, targets)
+	if fault != nil {
 		return clue, fault
 	}
 	switch margin, contested := clue.Margin(); {
@@ -68,7 +71,8 @@ func (r *referee) judge(p proposal, listed []string) (clue codenames.Clue, fault
 	case r.Margin != nil && float64(margin) < *r.Margin, margin <= 0 && r.Cards[clue.Danger].Side == codenames.Assassin:
 		return clue, fmt.Errorf("it is too near the card %q", r.Cards[clue.Danger].Typed)
 	case margin <= 0:
-		clue.Warning = fmt.Sprintf("dangerous: %s (%s) is nearer than a target", r.Cards[clue.Danger].Typed, r.Cards[clue.Danger].Side)
+		danger := r.Cards[clue.Danger]
+		clue.Warning = fmt.Sprintf("dangerous: %s (%s) is nearer than a target", danger.Typed, danger.Side)
 	}
 	return clue, nil
 }
@@ -91,8 +95,8 @@ func (r *referee) lookUp(word string, listed []string) (solve.Term, error) {
 	}
 }
 
-// rate scores a word for the targets that the model meant. The engine would take
-// the team's nearest cards, so it is shown a table without the others.
+// rate scores a word for the targets that the model meant. Rate would choose its own
+// targets, so it is given a board without the team's other cards.
 func (r *referee) rate(word solve.Term, targets []int) (codenames.Clue, error) {
 	clue, err := codenames.Human{}.Rate(r.space, r.Request, word, 0)
 	if err != nil {
@@ -120,7 +124,8 @@ func placesOf(names []string, cards []solve.Term, excerpt func(string) string) (
 	for _, name := range names {
 		place := slices.IndexFunc(cards, func(card solve.Term) bool { return card.Typed == name })
 		if place < 0 {
-			place = slices.IndexFunc(cards, func(card solve.Term) bool { return solve.Fold(card.Typed) == solve.Fold(name) })
+			folded := solve.Fold(name)
+			place = slices.IndexFunc(cards, func(card solve.Term) bool { return solve.Fold(card.Typed) == folded })
 		}
 		if place < 0 {
 			return nil, fmt.Errorf(`"%s" is not a card`, excerpt(name))

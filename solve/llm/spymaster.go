@@ -10,12 +10,13 @@ import (
 	"github.com/cluedb/cluedb/solve/codenames"
 )
 
-// The answer's form is told and not shown, as small models copy an example.
-const spymasterInstructions = `You are the spymaster in Codenames. Your partner sees all the cards but not whose they are. ` +
-	`Give a clue that leads to several "team" cards, but to no "opponent" or "neutral" card, and never to the "assassin". ` +
-	`A clue is one common word in the language of the cards. It is not a card or a "forbidden" word, nor a form or a part of one. ` +
-	`Give up to %d different clues, each for %d to %d team cards. ` +
-	`Answer with a JSON object alone. Its "clues" is a list of objects, each with the word as "clue" and a list of its cards as "targets".`
+// The answer's form is described and not shown, because small models copy an example.
+const spymasterInstructions = `You are the spymaster in Codenames. Your partner sees all the cards but not whose ` +
+	`they are. Give a clue that leads to several "team" cards, but to no "opponent" or "neutral" card, and never to ` +
+	`the "assassin". A clue is one common word in the language of the cards. It is not a card or a "forbidden" ` +
+	`word, nor a form or a part of one. Give up to %d different clues, each for %d to %d team cards. ` +
+	`Answer with a JSON object alone. Its "clues" is a list of objects, each with the word as "clue" and a list ` +
+	`of its cards as "targets".`
 
 // The most clues that are asked for. Past a few, a model only gets slower.
 const mostClues = 10

@@ -49,7 +49,8 @@ func (r Result) Validate() error {
 	case r.Rank < 0 || r.Rank > TopRank:
 		return fmt.Errorf("%w: %.60q has rank %d, but ranks are from 1 to %d", ErrScore, r.Word, r.Rank, TopRank)
 	case r.Rank == TopRank && r.Score < 100-lastDigit:
-		return fmt.Errorf("%w: %.60q has rank %d, which only the secret has, but does not score 100", ErrScore, r.Word, TopRank)
+		return fmt.Errorf("%w: %.60q has rank %d, which only the secret has, but does not score 100",
+			ErrScore, r.Word, TopRank)
 	}
 	return nil
 }
@@ -63,8 +64,8 @@ func (n Nearest) Validate() error {
 	if n.First <= 100 && n.First >= n.Tenth && n.Tenth >= n.Thousandth && n.Thousandth >= -100 {
 		return nil
 	}
-	return fmt.Errorf("%w: the nearest, tenth and thousandth word cannot score %v, %v and %v; these fall in order, from at most 100",
-		ErrScore, n.First, n.Tenth, n.Thousandth)
+	return fmt.Errorf("%w: the nearest, tenth and thousandth word cannot score %v, %v and %v; "+
+		"these fall in order, from at most 100", ErrScore, n.First, n.Tenth, n.Thousandth)
 }
 
 // An Agent looks for one secret. Its advice depends only on its options and on what
@@ -89,7 +90,7 @@ type Options struct {
 	// Engine and Effort say how neighbours are searched for, as in [store.SearchOptions].
 	Engine store.Engine
 	Effort int
-	// Seed decides whatever is left to chance.
+	// Seed decides the agent's random choices.
 	Seed uint64
 	// Detuning weakens the cohort and gradient agents.
 	Detuning Detuning
@@ -127,8 +128,8 @@ type Advice struct {
 	Suspects []Suspect
 	// Widened, unless 0, is the tolerance that the cohort needed so as not to be empty.
 	Widened float64
-	// From and Towards are the words of the gradient agent's spoke: it steps on from
-	// the better one, Towards, in the direction that leads there from From.
+	// From and Towards are two guesses of the gradient agent. Its next step starts at the better one,
+	// Towards, and continues in the direction from From to Towards.
 	From, Towards string
 }
 

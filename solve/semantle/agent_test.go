@@ -147,7 +147,7 @@ func TestAHintIsNoPossibleSecret(t *testing.T) {
 
 func TestEarlyAdviceIsOrdinaryWords(t *testing.T) {
 	agent := NewBayes(solvetest.Starter(t), Options{})
-	if opening := adviceOn(t, agent, nil).Suggestions[0].Word; agent.english.fitness(opening) != 1 {
+	if opening := adviceOn(t, agent, nil).Suggestions[0].Word; agent.english.kindPrior(opening) != 1 {
 		t.Errorf("the opening is %q", opening)
 	}
 	if hint := must(taught(t, agent, []Result{{Word: "dog", Score: 12.31}}).Hint(t.Context())); !lexicon.Sayable(hint.Word) {
@@ -234,14 +234,14 @@ func TestAnyLimitIsSafe(t *testing.T) {
 }
 
 func TestACapitalisedGuessLeavesItsWordOpen(t *testing.T) {
-	r := newRecord(solvetest.Starter(t), Options{})
+	r := newHistory(solvetest.Starter(t), Options{})
 	for _, result := range []Result{{Word: "Turkey", Score: 1}, {Word: "china", Score: 2}, {Word: "China", Score: 3}} {
 		if err := r.Observe(result); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if r.spent["turkey"] || !r.spent["china"] || len(r.guesses) != 2 || r.guesses[1].Score != 2 {
-		t.Errorf("spent %v of %d guesses", r.spent, len(r.guesses))
+	if r.used["turkey"] || !r.used["china"] || len(r.guesses) != 2 || r.guesses[1].Score != 2 {
+		t.Errorf("spent %v of %d guesses", r.used, len(r.guesses))
 	}
 }
 

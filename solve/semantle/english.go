@@ -75,8 +75,8 @@ func (e *english) familyRank(word string, rank int) float64 {
 	return 1 / frequency
 }
 
-// fitness is the part of the prior that the kind of word decides, from 0 to 1.
-func (e *english) fitness(word string) float64 {
+// kindPrior is the part of the prior that the kind of word decides, from 0 to 1.
+func (e *english) kindPrior(word string) float64 {
 	switch {
 	case !e.known:
 		return 1
@@ -92,7 +92,7 @@ func (e *english) fitness(word string) float64 {
 
 func (e *english) offensive(word string) bool { return e.known && lexicon.Offensive(word) }
 
-// presentable drops the offensive words, unless the first is all but proven to be the
+// presentable drops the offensive words, unless the first is almost proven to be the
 // secret, and the alternatives that are not fit to say. The best guess may be a function
 // word or a number, as those can be secrets and tell as much as any word.
 func (e *english) presentable(words []Suggestion, proven bool) []Suggestion {
@@ -102,7 +102,8 @@ func (e *english) presentable(words []Suggestion, proven bool) []Suggestion {
 	if len(words) == 0 || !e.known {
 		return words
 	}
-	return append(words[:1], slices.DeleteFunc(words[1:], func(s Suggestion) bool { return !lexicon.Sayable(s.Word) })...)
+	alternatives := slices.DeleteFunc(words[1:], func(s Suggestion) bool { return !lexicon.Sayable(s.Word) })
+	return append(words[:1], alternatives...)
 }
 
 func (e *english) traitsOf(word string, rank int) traits {
@@ -110,7 +111,7 @@ func (e *english) traitsOf(word string, rank int) traits {
 	if ok {
 		return t
 	}
-	t.logPrior = math.Log(e.familiarity(e.familyRank(word, rank)) * e.fitness(word))
+	t.logPrior = math.Log(e.familiarity(e.familyRank(word, rank)) * e.kindPrior(word))
 	if e.byFrequency {
 		t.rarity = math.Log(float64(rank+100) / 3000)
 	}
@@ -129,4 +130,38 @@ func (e *english) traitsOf(word string, rank int) traits {
 	}
 	e.seen[rank] = t
 	return t
+}
+
+// Secrets returns the words of a model that make fair secrets, in order of rank:
+// everyday words in their base form or, if it has none, all of its words.
+func Secrets(space *solve.Space) []string {
+	const shortest, rarest, fewest = 3, 6000, 20
+	e := newEnglish(space)
+	var fair []string
+	for word, rank := range space.Words() {
+		if e.byFrequency && rank > rarest {
+			break
+		}
+		// A noun without a plural is often a name.
+		mayBeName := e.known && lexicon.PartsOfSpeech(word) == lexicon.Noun && !e.hasPlural(word)
+		if len(word) >= shortest && e.kindPrior(word) == 1 && !mayBeName {
+			fair = append(fair, word)
+		}
+	}
+	if len(fair) >= fewest {
+		return fair
+	}
+	fair = nil
+	for word := range space.Words() {
+		fair = append(fair, word)
+	}
+	return fair
+}
+
+func (e *english) hasPlural(word string) bool {
+	plurals := []string{word + "s", word + "es", strings.TrimSuffix(word, "y") + "ies"}
+	return slices.ContainsFunc(plurals, func(plural string) bool {
+		_, ok := e.space.Get(plural)
+		return ok
+	})
 }

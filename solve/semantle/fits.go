@@ -23,9 +23,9 @@ type fit struct {
 	rank, misses int
 }
 
-// fits returns, in order of rank, the unspent words that are within tolerance of
+// fits returns, in order of rank, the unused words that are within tolerance of
 // each score, or of three in four.
-func (r *record) fits(ctx context.Context, guesses []guess, tolerance float64) ([]fit, error) {
+func (r *history) fits(ctx context.Context, guesses []guess, tolerance float64) ([]fit, error) {
 	var (
 		found []fit
 		among = r.opts.Candidates
@@ -47,7 +47,8 @@ func (r *record) fits(ctx context.Context, guesses []guess, tolerance float64) (
 					f = before[i]
 				}
 				allowed := (seen + 1) / 4
-				if f.misses += r.misses(e, next, tolerance, allowed-f.misses); f.misses <= allowed && !r.spent[f.word] {
+				f.misses += r.misses(e, next, tolerance, allowed-f.misses)
+				if f.misses <= allowed && !r.used[f.word] {
 					passed = append(passed, f)
 				}
 			}
@@ -71,7 +72,7 @@ func byRank(a, b fit) int { return cmp.Compare(a.rank, b.rank) }
 
 // misses counts the scores that a word misses, and stops once they are more than
 // allowed. It takes exact cosines only where the estimates cannot decide.
-func (r *record) misses(e store.Estimate, guesses []guess, tolerance float64, allowed int) (misses int) {
+func (r *history) misses(e store.Estimate, guesses []guess, tolerance float64, allowed int) (misses int) {
 	slack := 100 * float64(e.Slack)
 	gap := func(i int) float64 { return math.Abs(100*float64(e.Similarities[i]) - guesses[i].Score) }
 	for i := range guesses {
@@ -97,4 +98,5 @@ func (r *record) misses(e store.Estimate, guesses []guess, tolerance float64, al
 // points returns the unrounded score of one vector when the other is the secret's.
 func points(a, b []float32) float64 { return 100 * float64(store.Cosine(a, b)) }
 
+// rounded rounds as the game does. Adding 0 turns -0 into 0.
 func rounded(score float64) float64 { return math.Round(score*100)/100 + 0 }

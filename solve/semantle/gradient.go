@@ -11,12 +11,11 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-type gradient struct{ record }
+type gradient struct{ history }
 
-// NewGradient returns an agent that climbs. Its guesses are nodes, and the spokes
-// between them have slopes. From the best node it steps a random distance along the
-// steepest spoke, and guesses the nearest new word.
-func NewGradient(space *solve.Space, opts Options) Agent { return &gradient{newRecord(space, opts)} }
+// NewGradient returns an agent that climbs. It finds the guess from which the score rises most steeply to the
+// best one, continues a random distance in that direction, and guesses the nearest new word.
+func NewGradient(space *solve.Space, opts Options) Agent { return &gradient{newHistory(space, opts)} }
 
 const (
 	randomOpenings = 5
@@ -32,7 +31,7 @@ func (g *gradient) Suggest(ctx context.Context, limit int) (advice Advice, err e
 	nodes := g.misjudged()
 	best := slices.MaxFunc(nodes, func(a, b guess) int { return cmp.Compare(a.Score, b.Score) })
 	random := rand.New(rand.NewPCG(g.turn(), 0))
-	from, length := steepestSpoke(nodes, best, random)
+	from, length := steepestAscent(nodes, best, random)
 	target := make([]float32, len(best.vector))
 	solve.AddUnit(target, best.vector, 1)
 	if length > 0 {
@@ -45,10 +44,9 @@ func (g *gradient) Suggest(ctx context.Context, limit int) (advice Advice, err e
 	return advice, err
 }
 
-// steepestSpoke returns the node from which the score rises fastest to best, and how
-// far it is. Each spoke sits out half of the turns, or one that leads nowhere would be
-// followed for ever.
-func steepestSpoke(nodes []guess, best guess, random *rand.Rand) (from guess, length float64) {
+// steepestAscent returns the guess from which the score rises fastest to best, and its distance. Each guess is
+// skipped on half of the turns, or a direction that leads nowhere would be followed for ever.
+func steepestAscent(nodes []guess, best guess, random *rand.Rand) (from guess, length float64) {
 	const samePlace = 0.01
 	steepest := math.Inf(-1)
 	for _, node := range nodes {

@@ -10,7 +10,7 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// What bayes believes of a game whose model it lacks. With c our cosine between a
+// These are the priors for a game that scores with another model. With c our cosine between a
 // guess and the secret, the game's cosine is
 //
 //	offset + slope·c + rarityEffect·rarity + σ·noise(guess)
@@ -36,8 +36,8 @@ const (
 )
 
 const (
-	// mistypeRate is the share of scores that are wrong, and mistypeDensity how thinly
-	// those are spread over the cosines.
+	// mistypeRate is the share of scores that are wrong, and mistypeDensity the uniform density of those over
+	// the cosines.
 	mistypeRate    = 0.004
 	mistypeDensity = 1.25
 )
@@ -51,7 +51,7 @@ func covariance(cosine float64, a, b *traits) float64 {
 
 func variance(t *traits) float64 { return 1 + covariance(1, t, t) }
 
-// A process is the noise on some guesses.
+// A process is the Gaussian process of the noise, at some guesses.
 type process struct {
 	guesses []guess
 	// excess is each guess's cosine in the game, less what is usual for an unrelated word.
@@ -91,7 +91,8 @@ func logStudent(n int, squares float64) float64 {
 	gammaBefore, _ := math.Lgamma(before)
 	gammaAfter, _ := math.Lgamma(after)
 	scatter := sigmaWeight * usualSigma * usualSigma
-	return gammaAfter - gammaBefore - float64(n)/2*math.Log(math.Pi) + before*math.Log(scatter) - after*math.Log(scatter+squares)
+	return gammaAfter - gammaBefore - float64(n)/2*math.Log(math.Pi) +
+		before*math.Log(scatter) - after*math.Log(scatter+squares)
 }
 
 // sigmaSquared estimates σ² from what logStudent is given.

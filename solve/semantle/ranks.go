@@ -10,9 +10,8 @@ import (
 
 // This file uses what the game says besides scores: ranks, cold marks and [Nearest].
 
-// mistypePriors returns each score's prior of being wrong. Ranks go up with scores, so a
-// score that is out of order with several is wrong, whatever the model, and of two
-// that contradict only each other, one is.
+// mistypePriors returns each score's prior of being wrong. Ranks rise with scores in any model, so a
+// score that is out of order with several others is wrong. If two contradict only each other, either may be.
 func mistypePriors(guesses []guess, nearest Nearest) []float64 {
 	results := make([]Result, len(guesses))
 	for i, g := range guesses {
@@ -36,8 +35,9 @@ func mistypePriors(guesses []guess, nearest Nearest) []float64 {
 		worst := floats.MaxIdx(conflicts)
 		if conflicts[worst] < 2 {
 			for i, count := range conflicts {
-				if priors[i] = max(priors[i], count/2); count == 0 && results[i].Rank > 0 {
-					priors[i] /= 10 // Its rank vouches for it.
+				priors[i] = max(priors[i], count/2)
+				if count == 0 && results[i].Rank > 0 {
+					priors[i] /= 10 // Its rank confirms it.
 				}
 			}
 			break
@@ -47,15 +47,14 @@ func mistypePriors(guesses []guess, nearest Nearest) []float64 {
 	return priors[:len(guesses)]
 }
 
-// orderSlack, in points, allows for the page's counting its thousand words from the
-// secret or from the next.
+// orderSlack, in points, is needed because the page may count its thousand words with or without the secret.
 const orderSlack = 0.5
 
 // outranks reports whether the game placed a at least as near to the secret as b.
 func outranks(a, b Result) bool { return a.Rank > 0 && (b.Rank > 0 && a.Rank >= b.Rank || b.Cold) }
 
-// landmark returns a place among the secret's near neighbours, and the score there.
-func (r *record) landmark() (place int, score float64, ok bool) {
+// knownNeighbour returns the place of a near neighbour of the secret whose score is known, and that score.
+func (r *history) knownNeighbour() (place int, score float64, ok bool) {
 	const ideal, nearest, farthest = 10, 4, 30
 	if r.opts.Nearest != (Nearest{}) {
 		return ideal, r.opts.Nearest.Tenth, true
@@ -68,39 +67,39 @@ func (r *record) landmark() (place int, score float64, ok bool) {
 	return place, score, ok
 }
 
-// A neighbour scores a little more than its cosine predicts, give or take much.
-const landmarkBias, landmarkSpread = 0.03, 0.09
+// A neighbour scores a little more than its cosine predicts, with a wide spread.
+const knownBias, knownSpread = 0.03, 0.09
 
-// weighNeighbourhoods shifts belief among the leading theories: a secret whose tenth
-// neighbour scores high lies in a crowd, in our model too.
-func (r *record) weighNeighbourhoods(ctx context.Context, leaders []theory) error {
-	place, score, ok := r.landmark()
+// weighNeighbourhoods shifts probability among the likeliest hypotheses. If the secret's tenth neighbour scores
+// high, the secret is in a dense region, and probably is in our model too.
+func (r *history) weighNeighbourhoods(ctx context.Context, leaders []hypothesis) error {
+	place, score, ok := r.knownNeighbour()
 	if !ok || len(leaders) < 2 {
 		return nil
 	}
 	before, after := make([]float64, len(leaders)), make([]float64, len(leaders))
-	for i, t := range leaders {
-		cosine, ok := r.crowding[[2]int{t.rank, place}]
+	for i, h := range leaders {
+		cosine, ok := r.neighbourCosines[[2]int{h.rank, place}]
 		if !ok {
-			neighbours, err := r.search(ctx, r.vector(t.word), place+1, nil)
+			neighbours, err := r.search(ctx, r.vector(h.word), place+1, nil)
 			if err != nil || len(neighbours) <= place {
 				return err
 			}
 			cosine = float64(neighbours[place].Similarity)
-			r.crowding[[2]int{t.rank, place}] = cosine
+			r.neighbourCosines[[2]int{h.rank, place}] = cosine
 		}
-		before[i], after[i] = t.logJoint, t.logJoint
+		before[i], after[i] = h.logJoint, h.logJoint
 		switch {
-		case !t.exact:
-			miss := (score/100 - t.offset - t.slope*(cosine-r.space.Profile().Mean) - landmarkBias) / landmarkSpread
+		case !h.exact:
+			miss := (score/100 - h.offset - h.slope*(cosine-r.space.Profile().Mean) - knownBias) / knownSpread
 			after[i] -= 2.5 * math.Log1p(miss*miss/4) // Student's t, with 4 degrees of freedom
 		case math.Abs(100*cosine-score) <= rounding:
-			after[i] += math.Log(100 * landmarkSpread / lastDigit)
+			after[i] += math.Log(100 * knownSpread / lastDigit)
 		default:
 			after[i] += math.Log(0.1) // The game may rank other words than we have.
 		}
 	}
-	// The other theories were not tested, so together these keep the belief that they had.
+	// The other hypotheses were not tested, so these keep the total probability that they had.
 	shift := floats.LogSumExp(before) - floats.LogSumExp(after)
 	for i := range leaders {
 		leaders[i].logJoint = after[i] + shift

@@ -23,7 +23,8 @@ func NewScorer(ctx context.Context, space *solve.Space, secret string) (*Scorer,
 	if err != nil {
 		return nil, err
 	}
-	neighbours, err := space.Search(ctx, entry.Vector, store.SearchOptions{Limit: TopRank - 1, Exclude: []string{entry.Word}, Engine: store.Scan})
+	opts := store.SearchOptions{Limit: TopRank - 1, Exclude: []string{entry.Word}, Engine: store.Scan}
+	neighbours, err := space.Search(ctx, entry.Vector, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (s *Scorer) Hint(results []Result) (string, bool) {
 	)
 	for place, m := range warmer {
 		fromHalfway := float64(2*place+1)/float64(len(warmer)) - 1
-		merit := english.roughFamiliarity(m.Rank) * english.fitness(m.Word) / (0.02 + fromHalfway*fromHalfway)
+		merit := english.roughFamiliarity(m.Rank) * english.kindPrior(m.Word) / (0.02 + fromHalfway*fromHalfway)
 		if merit > best && !english.offensive(m.Word) && !givesAway(m.Word, s.secret.Word, family) {
 			hint, best = m.Word, merit
 		}

@@ -30,7 +30,7 @@ type Simulation struct {
 	Games   int
 	// MaxGuesses is when a game is given up.
 	MaxGuesses int
-	// AnyWord keeps from the agent which words the scorer knows. It then skips those
+	// AnyWord hides from the agent which words the scorer knows. It then skips those
 	// that are rejected, which do not count as guesses.
 	AnyWord bool
 	// Progress, unless nil, is called after each game, by one goroutine at a time.
@@ -54,16 +54,19 @@ func (g Game) Won() bool { return len(g.Results) > 0 && g.Results[len(g.Results)
 // models share none of the secrets, and a [store.ErrInvalid] if a field is missing.
 func (s Simulation) Run(ctx context.Context) ([]Game, error) {
 	if s.Space == nil || s.Scorer == nil || s.NewAgent == nil || s.Games < 1 || s.MaxGuesses < 1 {
-		return nil, fmt.Errorf("%w: a simulation needs two models, an agent, and at least one game and one guess", store.ErrInvalid)
+		return nil, fmt.Errorf("%w: a simulation needs two models, an agent, and at least one game and one guess",
+			store.ErrInvalid)
 	}
-	secrets := slices.DeleteFunc(slices.Clone(s.Secrets), func(word string) bool { return !knows(s.Space, word) || !knows(s.Scorer, word) })
+	unknown := func(word string) bool { return !knows(s.Space, word) || !knows(s.Scorer, word) }
+	secrets := slices.DeleteFunc(slices.Clone(s.Secrets), unknown)
 	if len(secrets) == 0 {
 		return nil, fmt.Errorf("%w: none of the secrets is in both models", ErrUnknownWord)
 	}
 	random := rand.New(rand.NewPCG(s.Options.Seed, 0))
 	random.Shuffle(len(secrets), func(i, j int) { secrets[i], secrets[j] = secrets[j], secrets[i] })
 	if !s.AnyWord && s.Scorer != s.Space {
-		s.Options.Candidates = s.Space.Filter(func(word string, _ int) bool { return ctx.Err() == nil && knows(s.Scorer, word) })
+		accepted := func(word string, _ int) bool { return ctx.Err() == nil && knows(s.Scorer, word) }
+		s.Options.Candidates = s.Space.Filter(accepted)
 	}
 
 	var (
@@ -80,7 +83,8 @@ func (s Simulation) Run(ctx context.Context) ([]Game, error) {
 			games[i], err = s.play(playing, secrets[i%len(secrets)], opts)
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; s.Progress != nil {
+			done++
+			if s.Progress != nil {
 				s.Progress(done, len(games))
 			}
 			return err
@@ -145,7 +149,8 @@ func Summarise(games []Game) (s Summary) {
 	}
 	guesses := make([]float64, len(games))
 	for i, game := range games {
-		if guesses[i] = float64(len(game.Results)); !game.Won() {
+		guesses[i] = float64(len(game.Results))
+		if !game.Won() {
 			s.Failures++
 		}
 	}

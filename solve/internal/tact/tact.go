@@ -20,7 +20,7 @@ const (
 	Plain Class = iota
 	// People is a word for a nation, an ethnic group, a faith's followers or a minority.
 	People
-	// Ambiguous is a word such as black or mosque, which stands for a people in some company.
+	// Ambiguous is a word such as black or mosque, which stands for a people in some contexts.
 	Ambiguous
 	// Demeaning is a word that is an insult when it is tied to a people.
 	Demeaning

@@ -11,69 +11,69 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// A sketch is a rough likelihood that costs a few cosines a word, however many the
-// guesses, to draw a shortlist from the whole vocabulary.
+// An approximation is a rough likelihood that costs a few cosines a word for any number of guesses.
+// It is used to draw a shortlist from the whole vocabulary.
 //
 // With a fixed slope b and σ, residuals r and precision Λ, the log likelihood of a word
 // whose cosines to the guesses are c is (b·rᵀΛc − b²·cᵀΛc/2)/σ² and a constant. The
 // first term is the word's product with one weighted sum of the guesses. The second is
 // taken over the warmest guesses only, as the squares of its products with whitened sums.
-type sketch struct {
+type approximation struct {
 	queries [][]float32
 	// scales turn the cosine with each query into its term.
 	scales []float64
-	// The first queries are readings, one for each set of scores that may be mistyped.
-	// Each has its log weight here.
-	readings []float64
+	// variants holds a log weight for each of the first queries, which assume 0, 1, 2 or 3 mistyped scores.
+	variants []float64
 }
 
 const (
-	sketchedGuesses = 10
+	whitenedGuesses = 10
 	// mostMistyped is how many wrong scores are looked for at once.
 	mostMistyped = 3
 )
 
-// sketch needs the guesses in order of falling score.
-func (p *process) sketch() sketch {
+// approximate needs the guesses in order of falling score.
+func (p *process) approximate() approximation {
 	n := len(p.guesses)
 	precision := p.precisionOfAnyOffset()
 	residuals := slices.Clone(p.excess)
 	floats.AddConst(usualSlope*p.centre, residuals)
 
 	var (
-		pulls   [][]float64
+		alphas  [][]float64
 		squares []float64
 	)
 	for {
-		pull := mat.NewVecDense(n, nil)
-		pull.MulVec(precision, mat.NewVecDense(n, residuals))
-		pulls = append(pulls, pull.RawVector().Data)
-		squares = append(squares, floats.Dot(pull.RawVector().Data, residuals))
+		alpha := mat.NewVecDense(n, nil)
+		alpha.MulVec(precision, mat.NewVecDense(n, residuals))
+		alphas = append(alphas, alpha.RawVector().Data)
+		squares = append(squares, floats.Dot(alpha.RawVector().Data, residuals))
 		surprises := make([]float64, n)
 		for i := range surprises {
-			surprises[i] = pull.AtVec(i) * pull.AtVec(i) / precision.At(i, i)
+			surprises[i] = alpha.AtVec(i) * alpha.AtVec(i) / precision.At(i, i)
 		}
-		// The next reading replaces the oddest score by what the others predict.
+		// The next variant replaces the oddest score by what the others predict.
 		const oddAt = 3 * 3
 		odd := floats.MaxIdx(surprises)
-		if len(pulls) > mostMistyped || surprises[odd] < oddAt*sigmaSquared(n-1, squares[len(squares)-1]-surprises[odd]) {
+		withoutIt := sigmaSquared(n-1, squares[len(squares)-1]-surprises[odd])
+		if len(alphas) > mostMistyped || surprises[odd] < oddAt*withoutIt {
 			break
 		}
-		residuals[odd] -= pull.AtVec(odd) / precision.At(odd, odd)
+		residuals[odd] -= alpha.AtVec(odd) / precision.At(odd, odd)
 	}
 
 	// This σ² still holds the secret's own effect, which keeps the shortlist wide.
 	sigma2 := sigmaSquared(n, slices.Min(squares))
-	var s sketch
-	for i, pull := range pulls {
+	var a approximation
+	for i, alpha := range alphas {
 		const mistypeCost = 6
-		s.add(p.guesses, pull, usualSlope/sigma2)
-		s.readings = append(s.readings, -squares[i]/(2*sigma2)-mistypeCost*float64(i))
+		a.add(p.guesses, alpha, usualSlope/sigma2)
+		a.variants = append(a.variants, -squares[i]/(2*sigma2)-mistypeCost*float64(i))
 	}
-	for _, row := range p.whitening(min(n, sketchedGuesses)) {
-		s.add(p.guesses, row, usualSlope/math.Sqrt(2*sigma2))
+	for _, row := range p.whitening(min(n, whitenedGuesses)) {
+		a.add(p.guesses, row, usualSlope/math.Sqrt(2*sigma2))
 	}
-	return s
+	return a
 }
 
 // precisionOfAnyOffset is the precision once the unknown offset counts as noise.
@@ -97,7 +97,8 @@ func (p *process) whitening(n int) (rows [][]float64) {
 	if !factor.Factorize(block) {
 		return nil
 	}
-	if factor.LTo(&lower); inverse.InverseTri(&lower) != nil {
+	factor.LTo(&lower)
+	if inverse.InverseTri(&lower) != nil {
 		return nil
 	}
 	for i := range n {
@@ -106,7 +107,7 @@ func (p *process) whitening(n int) (rows [][]float64) {
 	return rows
 }
 
-func (s *sketch) add(guesses []guess, weights []float64, scale float64) {
+func (a *approximation) add(guesses []guess, weights []float64, scale float64) {
 	sum := make([]float32, len(guesses[0].vector))
 	for i, weight := range weights {
 		solve.AddUnit(sum, guesses[i].vector, weight)
@@ -115,16 +116,16 @@ func (s *sketch) add(guesses []guess, weights []float64, scale float64) {
 	if length == 0 {
 		sum = guesses[0].vector // A query needs a direction, and this one's scale is 0.
 	}
-	s.queries, s.scales = append(s.queries, sum), append(s.scales, scale*length)
+	a.queries, a.scales = append(a.queries, sum), append(a.scales, scale*length)
 }
 
-func (s *sketch) logLikelihood(e store.Estimate) float64 {
+func (a *approximation) logLikelihood(e store.Estimate) float64 {
 	best := math.Inf(-1)
-	for i, logWeight := range s.readings {
-		best = max(best, logWeight+s.scales[i]*float64(e.Similarities[i]))
+	for i, logWeight := range a.variants {
+		best = max(best, logWeight+a.scales[i]*float64(e.Similarities[i]))
 	}
-	for i := len(s.readings); i < len(s.scales); i++ {
-		term := s.scales[i] * float64(e.Similarities[i])
+	for i := len(a.variants); i < len(a.scales); i++ {
+		term := a.scales[i] * float64(e.Similarities[i])
 		best -= term * term
 	}
 	return best
