@@ -29,8 +29,8 @@ func TestEvalCardsResolve(t *testing.T) {
 		}
 	}
 	t.Logf("%d cards resolve, these as means: %q", len(terms), means)
-	if len(terms) != 800 || len(means) > 5 {
-		t.Error("want 800 cards, at most 5 of them means")
+	if len(terms) != 800 || len(means) > 0 {
+		t.Error("want 800 cards, none of them a mean")
 	}
 }
 
@@ -46,14 +46,14 @@ func TestEvalShortcutGivesTheExactClue(t *testing.T) {
 		}
 	}
 	t.Logf("the same top clue on %d of %d boards", same, boards)
-	if same < boards*95/100 {
-		t.Error("want 95%")
+	if same < 197 {
+		t.Error("want at least 197")
 	}
 }
 
 func TestEvalDefaultsOnOtherModels(t *testing.T) {
 	const boards = 20
-	for _, model := range []string{"glove", "numberbatch", "googlenews"} {
+	for model, least := range map[string]float64{"glove": 2.05, "numberbatch": 2.5, "googlenews": 2.15} {
 		space, targets := solvetest.Measured(t, model), 0
 		words := Simulation{Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space}}.sharedWords()
 		for seed := range uint64(boards) {
@@ -63,9 +63,10 @@ func TestEvalDefaultsOnOtherModels(t *testing.T) {
 				t.Logf("%s: %s", model, spellOut(cards, clue))
 			}
 		}
-		t.Logf("%s: %.2f cards in a first clue", model, float64(targets)/boards)
-		if targets < 2*boards || targets > 7*boards/2 {
-			t.Error("want 2 to 3.5")
+		mean := float64(targets) / boards
+		t.Logf("%s: %.2f cards in a first clue", model, mean)
+		if most := least + 0.3; mean < least || mean > most {
+			t.Errorf("want %.2f to %.2f", least, most)
 		}
 	}
 }

@@ -33,22 +33,22 @@ func simulate(t *testing.T, name string, s Simulation) Report {
 // TestEvalGames plays with guessers on other models. The seed was not used in tuning.
 func TestEvalGames(t *testing.T) {
 	for _, c := range []struct {
-		name, model       string
-		guesser           Strategy
-		mostScore, losses float64
+		name, model           string
+		guesser               Strategy
+		mostScore, mostLosses float64
 	}{
-		{"numberbatch", "numberbatch", Human{}, 5.6, 0.01},
-		{"glove", "glove", Human{}, 6.9, 0.03},
-		{"numberbatch_cosine", "numberbatch", plain{}, 7.5, 0.05},
-		{"glove_cosine", "glove", plain{}, 16.8, 0.42},
+		{"numberbatch", "numberbatch", Human{}, 5.55, 0.006},
+		{"glove", "glove", Human{}, 6.75, 0.028},
+		{"numberbatch_cosine", "numberbatch", plain{}, 7.3, 0.046},
+		{"glove_cosine", "glove", plain{}, 16.45, 0.41},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := simulate(t, c.name, Simulation{
 				Games: 500, Seed: 1, Words: cardList(t, "codenames-400.txt"),
 				Spymaster: Player{Human{}, solvetest.Starter(t)}, Guesser: Player{c.guesser, solvetest.Measured(t, c.model)},
 			})
-			if r.Score.Value > c.mostScore || r.Losses.Value > c.losses {
-				t.Errorf("want a score of at most %v, and at most %v losses", c.mostScore, c.losses)
+			if r.Score.Value > c.mostScore || r.Losses.Value > c.mostLosses {
+				t.Errorf("want a score of at most %v, and at most %v losses", c.mostScore, c.mostLosses)
 			}
 		})
 	}

@@ -26,7 +26,9 @@ func TestEvalOpenings(t *testing.T) {
 		boards [games][]Card
 		text   strings.Builder
 	)
-	for _, risk := range []float64{-1, 1, 0} {
+	// The default risk comes last, so that its clues are those on the sheet.
+	for _, least := range []struct{ risk, asked, chance float64 }{{-1, 1.93, 0.83}, {1, 3, 0.51}, {0, 2.41, 0.71}} {
+		risk := least.risk
 		var asked, chance float64
 		text.Reset()
 		for i := range boards {
@@ -41,8 +43,8 @@ func TestEvalOpenings(t *testing.T) {
 			fmt.Fprintf(&text, "%d. clue: %s %d | cards: %s\n", i+1, clue.Word, len(clue.Targets), strings.Join(cards, ", "))
 		}
 		t.Logf("risk %v: %.2f cards asked, with a chance of %.2f", risk, asked, chance)
-		if risk == 0 && asked < 2.4 || risk < 0 && chance < 0.8 {
-			t.Error("want 2.4 cards by default, and a chance of 0.8 when careful")
+		if asked < least.asked || chance < least.chance {
+			t.Errorf("want at least %v cards, and a chance of %v", least.asked, least.chance)
 		}
 	}
 	if *sheet == "" {

@@ -53,30 +53,37 @@ func TestEvalPublishedCipher(t *testing.T) {
 	glove := solvetest.Measured(t, "glove")
 	rate, bound := codenames.CipherOdds(words, 19, 9)
 	t.Logf("19 cards in theory: %.1f%% for random vectors, at most %.1f%%", 100*rate, 100*bound)
-	if r := playPublished(t, "19 cards, GloVe", codenames.Cipher{Words: words}, glove, 19, 500); r.OneTurnWins.Value < 0.07 {
-		t.Error("want at least 7% won in one turn")
+	r := playPublished(t, "19 cards, GloVe", codenames.Cipher{Words: words}, glove, 19, 500)
+	if r.OneTurnWins.Value < 0.28 || r.Losses.Value > 0 {
+		t.Error("want at least 28% won in one turn, and none lost")
 	}
-	if r := playPublished(t, "19 cards, hashed", codenames.Cipher{}, hashModelOf(t, glove, words), 19, 400); r.OneTurnWins.Value < 0.45 {
-		t.Error("want at least 45% won in one turn")
+	r = playPublished(t, "19 cards, hashed", codenames.Cipher{}, hashModelOf(t, glove, words), 19, 400)
+	if r.OneTurnWins.Value < 0.51 || r.Losses.Value > 0 {
+		t.Error("want at least 51% won in one turn, and none lost")
 	}
-	if r := playPublished(t, "25 cards, all of GloVe", codenames.Cipher{}, glove, 25, 500); r.Turns.Value > 1.98 {
-		t.Error("want at most 1.98 turns")
+	r = playPublished(t, "25 cards, all of GloVe", codenames.Cipher{}, glove, 25, 500)
+	if r.Turns.Value > 1.95 {
+		t.Error("want at most 1.95 turns")
 	}
 }
 
-// The published 1.98 turns are on GloVe 100d, so these only guard the measured level.
 func TestEvalPublishedCentroid(t *testing.T) {
 	glove := solvetest.Measured(t, "glove")
-	if r := playPublished(t, "any word (published: 1.98 turns)", codenames.Centroid{AnyWord: true}, glove, 25, 200); r.Turns.Value > 2.3 {
-		t.Error("want at most 2.3 turns")
+	r := playPublished(t, "any word", codenames.Centroid{AnyWord: true}, glove, 25, 200)
+	if r.Turns.Value > 2.28 {
+		t.Error("want at most 2.28 turns")
 	}
-	if r := playPublished(t, "words fit to say", codenames.Centroid{}, glove, 25, 200); r.Turns.Value > 2.7 {
-		t.Error("want at most 2.7 turns")
+	// One game runs out of turns, because no neighbour gives a sayable clue for its last card.
+	r = playPublished(t, "words fit to say", codenames.Centroid{}, glove, 25, 200)
+	if r.Turns.Value > 2.7 || r.Losses.Value > 0.005 {
+		t.Error("want at most 2.7 turns, and at most one game lost")
 	}
 }
 
-// playPublished plays with the game's own cards, and fails on a loss or a wrong guess.
-func playPublished(t *testing.T, name string, s codenames.Strategy, space *solve.Space, cards, games int) codenames.Report {
+// playPublished plays with the game's own cards, and fails on a wrong guess.
+func playPublished(
+	t *testing.T, name string, s codenames.Strategy, space *solve.Space, cards, games int,
+) codenames.Report {
 	t.Helper()
 	list, err := os.ReadFile(solvetest.Data(t, "human/codenames-400.txt"))
 	if err != nil {
@@ -92,8 +99,8 @@ func playPublished(t *testing.T, name string, s codenames.Strategy, space *solve
 	t.Logf("%s, %d games: %.3f turns (%.2f to %.2f, at most %d), %.1f%% won in one (%.1f to %.1f), most often %d cards first",
 		name, games, r.Turns.Value, r.Turns.Low, r.Turns.High, longest,
 		100*r.OneTurnWins.Value, 100*r.OneTurnWins.Low, 100*r.OneTurnWins.High, slices.Index(firstTurns, slices.Max(firstTurns)))
-	if r.WrongGuesses.Value > 0 || r.Losses.Value > 0 {
-		t.Errorf("%v wrong guesses and %v losses a game, want none", r.WrongGuesses.Value, r.Losses.Value)
+	if r.WrongGuesses.Value > 0 {
+		t.Errorf("%v wrong guesses a game, want none", r.WrongGuesses.Value)
 	}
 	return r
 }

@@ -140,13 +140,13 @@ func TestEvalUnseenGames(t *testing.T) {
 			}
 		}
 	}
-	floors := map[string]struct{ recall, calibration float64 }{
-		strategySet: {0.745, 0.12}, duetSet: {0.745, 0.07}, gpt4Set: {0.76, 0.07}, vectorSet: {0.785, 0.125},
+	guards := map[string]struct{ recall, calibration float64 }{
+		strategySet: {0.748, 0.117}, duetSet: {0.745, 0.066}, gpt4Set: {0.765, 0.068}, vectorSet: {0.787, 0.121},
 	}
 	for _, set := range allSets {
 		r := replays[set].report(len(realTurns(t, set)))
 		logReport(t, set, r)
-		if want := floors[set]; r.Recall.Value < want.recall || r.Chance.Error > want.calibration {
+		if want := guards[set]; r.Recall.Value < want.recall || r.Chance.Error > want.calibration {
 			t.Errorf("%s: want %+v", set, want)
 		}
 	}
@@ -155,8 +155,8 @@ func TestEvalUnseenGames(t *testing.T) {
 		t.Logf("%s: of %.0f people's clues for several cards, %.3f are our first, %.3f in our top five, %.3f in the very form",
 			set, c.clues, c.first/c.clues, c.topFive/c.clues, c.exactly/c.clues)
 	}
-	if c := tallies["both"]; c.topFive < 0.42*c.clues {
-		t.Error("want 42% in the top five")
+	if c := tallies["both"]; c.first < 0.23*c.clues || c.topFive < 0.42*c.clues {
+		t.Error("want 23% first, and 42% in the top five")
 	}
 }
 
@@ -170,20 +170,22 @@ func logReport(t *testing.T, name string, r GuessReport) {
 
 // The weights are fitted on starter, and must help other models too.
 func TestEvalRealTurnsOnOtherModels(t *testing.T) {
-	for _, model := range []string{"glove", "numberbatch"} {
+	// Each pair is the least recall by the cosine alone, and with the lists.
+	for model, floors := range map[string]map[string][2]float64{
+		"glove":       {strategySet: {0.523, 0.672}, duetSet: {0.36, 0.674}},
+		"numberbatch": {strategySet: {0.665, 0.742}, duetSet: {0.679, 0.756}},
+	} {
 		space := solvetest.Measured(t, model)
-		for _, set := range []string{strategySet, duetSet} {
-			var recalls []float64
-			for _, g := range []Guesser{plain{}, Human{}} {
+		for set, least := range floors {
+			for i, g := range []Guesser{plain{}, Human{}} {
 				r, err := EvaluateGuesses(t.Context(), space, g, realTurns(t, set))
 				if err != nil {
 					t.Fatal(err)
 				}
 				logReport(t, fmt.Sprintf("%s, %T, %s", model, g, set), r)
-				recalls = append(recalls, r.Recall.Value)
-			}
-			if recalls[1] < recalls[0]+0.02 {
-				t.Errorf("%s on %s: the lists gain too little", model, set)
+				if r.Recall.Value < least[i] {
+					t.Errorf("want a recall of at least %v", least[i])
+				}
 			}
 		}
 	}

@@ -80,7 +80,7 @@ func (c client) answerIn(response []byte) (string, error) {
 	var completion struct {
 		Choices []struct{ Message struct{ Content content } }
 	}
-	if json.Unmarshal(response, &completion) != nil || len(completion.Choices) == 0 {
+	if err := json.Unmarshal(response, &completion); err != nil || len(completion.Choices) == 0 {
 		reason := cmp.Or(reasonIn(response), string(response), "it is empty")
 		return "", fmt.Errorf("the response is no chat completion: %s", c.excerpt(reason))
 	}
@@ -99,7 +99,7 @@ type content string
 
 func (c *content) UnmarshalJSON(data []byte) error {
 	var parts []struct{ Text string }
-	if json.Unmarshal(data, &parts) != nil {
+	if err := json.Unmarshal(data, &parts); err != nil {
 		return json.Unmarshal(data, (*string)(c))
 	}
 	for _, part := range parts {
@@ -120,7 +120,7 @@ func decode[T any](answer string, complete func(T) bool) (T, error) {
 			break
 		}
 		var value T
-		if json.NewDecoder(strings.NewReader(answer[start:])).Decode(&value) == nil && complete(value) {
+		if err := json.NewDecoder(strings.NewReader(answer[start:])).Decode(&value); err == nil && complete(value) {
 			return value, nil
 		}
 		answer = answer[start+1:]

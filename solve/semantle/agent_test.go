@@ -241,7 +241,7 @@ func TestACapitalisedGuessLeavesItsWordOpen(t *testing.T) {
 		}
 	}
 	if r.used["turkey"] || !r.used["china"] || len(r.guesses) != 2 || r.guesses[1].Score != 2 {
-		t.Errorf("spent %v of %d guesses", r.used, len(r.guesses))
+		t.Errorf("used %v of %d guesses", r.used, len(r.guesses))
 	}
 }
 

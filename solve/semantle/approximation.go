@@ -94,11 +94,12 @@ func (p *process) whitening(n int) (rows [][]float64) {
 		factor         mat.Cholesky
 		lower, inverse mat.TriDense
 	)
-	if !factor.Factorize(block) {
+	ok := factor.Factorize(block)
+	if !ok {
 		return nil
 	}
 	factor.LTo(&lower)
-	if inverse.InverseTri(&lower) != nil {
+	if err := inverse.InverseTri(&lower); err != nil {
 		return nil
 	}
 	for i := range n {

@@ -39,39 +39,41 @@ func share(games []Game, least, most int) float64 {
 }
 
 func TestEvalSameModel(t *testing.T) {
-	for _, agent := range []string{"bayes", "cohort", "gradient"} {
+	for agent, mostMean := range map[string]float64{"bayes": 2.05, "cohort": 2.6, "gradient": 79} {
 		got := Summarise(must(simulation(t, agent, solvetest.Starter(t)).Run(t.Context())))
 		t.Logf("%s: %+v", agent, got)
-		if agent == "gradient" && got.Median > 100 || agent != "gradient" && (got.Mean > 3 || got.Failures > 0) {
-			t.Errorf("%s misses its target", agent)
+		if got.Mean > mostMean || got.Failures > 0 {
+			t.Errorf("%s: want a mean of at most %v, and no failures", agent, mostMean)
 		}
 	}
 }
 
 func TestEvalLikeAPerson(t *testing.T) {
-	for agent, detuning := range map[string]Detuning{"cohort": CohortLikeAPerson(), "gradient": GradientLikeAPerson()} {
+	for agent, test := range map[string]struct {
+		detuning   Detuning
+		leastShare float64
+	}{"cohort": {CohortLikeAPerson(), 0.8}, "gradient": {GradientLikeAPerson(), 0.67}} {
 		s := simulation(t, agent, solvetest.Starter(t))
-		s.Games, s.Options.Detuning = 40, detuning
+		s.Games, s.Options.Detuning = 40, test.detuning
 		games := must(s.Run(t.Context()))
 		t.Logf("%s: %+v, %.0f%% in 40 to 200", agent, Summarise(games), 100*share(games, 40, 200))
-		if share(games, 40, 200) <= 0.5 {
-			t.Errorf("most games of %s should take 40 to 200 guesses", agent)
+		if share(games, 40, 200) < test.leastShare {
+			t.Errorf("%s: want at least %.0f%% in 40 to 200", agent, 100*test.leastShare)
 		}
 	}
 }
 
 func TestEvalOtherModels(t *testing.T) {
 	for _, test := range []struct {
-		name, scorer string
-		anyWord      bool
-		games        int
-		// A target of 0 is none. Where one is missed, the guard holds the level that is reached.
-		targetMedian, targetWithin30, guardMedian, guardWithin30 float64
+		name, scorer              string
+		anyWord                   bool
+		games                     int
+		mostMedian, leastWithin30 float64
 	}{
-		{"googlenews", "googlenews", false, 200, 15, 0.9, 24, 0.7},
-		{"numberbatch", "numberbatch", false, 200, 15, 0, 15, 0.9},
-		{"any word", "googlenews", true, 20, 0, 0, 28, 0.6},
-		{"glove", "glove", false, 8, 0, 0, 65, 0.1},
+		{"googlenews", "googlenews", false, 200, 21, 0.75},
+		{"numberbatch", "numberbatch", false, 200, 15, 0.95},
+		{"any word", "googlenews", true, 20, 25, 0.65},
+		{"glove", "glove", false, 8, 48, 0.25},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := simulation(t, "bayes", solvetest.Measured(t, test.scorer))
@@ -82,11 +84,9 @@ func TestEvalOtherModels(t *testing.T) {
 			}
 			got, within30 := Summarise(games), share(games, 1, 30)
 			t.Logf("%+v, %.1f%% within 30, %.1f rejected a game", got, 100*within30, float64(rejected)/float64(len(games)))
-			if test.targetMedian > 0 && got.Median > test.targetMedian || within30 < test.targetWithin30 {
-				t.Logf("missed the target: a median of %v, with %.0f%% within 30", test.targetMedian, 100*test.targetWithin30)
-			}
-			if got.Median > test.guardMedian || within30 < test.guardWithin30 {
-				t.Errorf("want a median of at most %v, with %.0f%% within 30", test.guardMedian, 100*test.guardWithin30)
+			if got.Median > test.mostMedian || within30 < test.leastWithin30 || got.Failures > 0 {
+				t.Errorf("want a median of at most %v, %.0f%% within 30 and no failures",
+					test.mostMedian, 100*test.leastWithin30)
 			}
 		})
 	}
@@ -111,7 +111,11 @@ func TestEvalRealTable(t *testing.T) {
 	} {
 		advice := adviceOn(t, NewBayes(solvetest.Starter(t), Options{}), must(ParseTable(text)).Results)
 		t.Logf("%s: %.2v, suspects %v", name, advice.Suggestions[0].Probability, advice.Suspects)
-		if advice.Suggestions[0].Word != "prevail" {
+		least := 0.92
+		if text == first80 {
+			least = 0.75
+		}
+		if best := advice.Suggestions[0]; best.Word != "prevail" || best.Probability < least {
 			t.Errorf("%s: %+v", name, advice.Suggestions)
 		}
 	}
@@ -144,15 +148,15 @@ func TestEvalMistypes(t *testing.T) {
 		}
 	})
 	t.Logf("of %d games, a right score is doubted in %d, and one that is 40 too high is caught in %d", games, accused, caught)
-	if accused > games/10 || caught < games*8/10 {
-		t.Error("below the level that was measured")
+	if accused > 1 || caught < 97 {
+		t.Error("want at most 1 doubted, and at least 97 caught")
 	}
 }
 
 // A person skips a hint that the page rejects, and asks again after one that is no warmer.
 func TestEvalHints(t *testing.T) {
 	const games, mostHints, mostRejected = 100, 3, 10
-	for model, least := range map[string]int{"googlenews": 35, "numberbatch": 80} {
+	for model, least := range map[string]struct{ first, anyOfThree int }{"googlenews": {39, 56}, "numberbatch": {82, 94}} {
 		var (
 			given, warmer [mostHints]int
 			spoiled       int
@@ -183,8 +187,8 @@ func TestEvalHints(t *testing.T) {
 			}
 		})
 		t.Logf("%s, %d games: of %v first, second and third hints, %v are warmer, and %d the secret", model, games, given, warmer, spoiled)
-		if warmer[0] < least || spoiled > 2 {
-			t.Errorf("%s is below the level that was measured", model)
+		if warmer[0] < least.first || warmer[0]+warmer[1]+warmer[2] < least.anyOfThree || spoiled > 1 {
+			t.Errorf("%s: want at least %+v warmer, and at most 1 the secret", model, least)
 		}
 	}
 }

@@ -77,7 +77,8 @@ func newProcess(guesses []guess, centre float64) (*process, error) {
 		}
 	}
 	var factor mat.Cholesky
-	if !factor.Factorize(p.covariance) {
+	ok := factor.Factorize(p.covariance)
+	if !ok {
 		return nil, errSingular
 	}
 	p.logDet = factor.LogDet()
