@@ -5,7 +5,7 @@ import "github.com/cluedb/cluedb/query/internal/errs"
 // An Error says why a statement failed, and where. It has a Code and a Message. Line and
 // Column count from 1, in runes, and Length runes of SourceLine are at fault. Suggestions
 // are what a misspelling may have meant. Err, which Unwrap returns, is the cause, such as
-// [store.ErrNoModel], or nil.
+// [store.ErrNoModel], or nil. It marshals to the object that the command prints under "error".
 type Error = errs.Error
 
 // The codes of an [Error]. HELP ERRORS says when each occurs.

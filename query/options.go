@@ -28,8 +28,7 @@ type Options struct {
 	// DataDir is the folder for unfinished downloads and for games, usually the
 	// store's. If it is empty they are not kept.
 	DataDir string
-	// Progress, unless nil, is told how long statements are getting on, by one
-	// goroutine at a time.
+	// Progress, unless nil, receives the progress of slow statements, from one goroutine at a time.
 	Progress func(Progress)
 
 	// NoFiles refuses PLOT and every file that a statement names, and keeps file names
@@ -42,7 +41,8 @@ type Options struct {
 	NoWrites bool
 	// MaxResultBytes caps a result's rows, measured as JSON, and Timeout a statement's time,
 	// apart from loading a model. Zero means [DefaultMaxResultBytes] or [DefaultTimeout] if any
-	// of the three switches is set, and otherwise no cap. A negative value means no cap.
+	// of the three switches is set, and otherwise no cap. A negative value means no cap. The small
+	// result of a statement that has changed a game or the store is never refused.
 	MaxResultBytes int
 	Timeout        time.Duration
 }

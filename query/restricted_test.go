@@ -142,3 +142,27 @@ func TestTimeout(t *testing.T) {
 		t.Errorf("the time to install the model counted, and the store has %v", models)
 	}
 }
+
+func TestAMoveThatIsSavedIsAnswered(t *testing.T) {
+	s := restrictedSession(t, Options{MaxResultBytes: 1})
+	exec(t, s, toyBoard+"; REVEAL cat; INSERT pet AS cat")
+	_ = mustFail(t, s, "SHOW BOARD", CodeLimit)
+}
+
+func TestWorkForOneRowIsBounded(t *testing.T) {
+	doubled := "SELECT word || '" + strings.Repeat("a", 60) + "' AS a0"
+	for i := range 9 {
+		doubled += fmt.Sprintf(", a%d || a%[1]d AS a%d", i, i+1)
+	}
+	for _, statement := range []string{
+		doubled + " WHERE a9 REGEXP '" + strings.Repeat("(.?){1000}", 20) + "x'", // hours, if it is not stopped
+		"SELECT word WHERE word REGEXP '" + strings.Repeat(".{1000}", 200) + "'",
+		"SELECT '" + strings.Repeat("a", 1<<20) + "'" + strings.Repeat(" || word", 5000),
+	} {
+		_ = mustFail(t, restrictedSession(t, Options{Timeout: 100 * time.Millisecond}), statement, CodeLimit)
+	}
+	long := "SELECT '" + strings.Repeat("é", 100) + "b' REGEXP '^é+b$' AS found"
+	if got := exec(t, toySession(t), long).Row(0).Get("found"); got != true {
+		t.Errorf("a long text matches: %v", got)
+	}
+}

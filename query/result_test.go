@@ -30,6 +30,13 @@ func TestResultsMarshalAsTheCommandPrints(t *testing.T) {
 	}
 }
 
+func TestErrorsMarshalAsTheCommandPrints(t *testing.T) {
+	const want = `{"code":"invalid","message":"there is nothing to undo","line":1,"column":1,"suggestions":[]}`
+	if got := string(must(json.Marshal(mustFail(t, toySession(t), "UNDO", CodeInvalid)))); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestScan(t *testing.T) {
 	r := exec(t, toySession(t), "CLUE FOR (cat, dog) AVOID (king) LIMIT 2")
 	var clues []struct {
@@ -112,7 +119,7 @@ func TestAStreamedSelectKeepsNoRows(t *testing.T) {
 
 func TestAStreamStopsWhenTold(t *testing.T) {
 	s, enough := toySession(t), errors.New("enough")
-	for _, statement := range []string{"SELECT word", "SELECT DISTINCT word", "SELECT word ORDER BY word", "GET cat, dog"} {
+	for _, statement := range []string{"SELECT word", "SELECT DISTINCT word", "SELECT word ORDER BY word", "GET cat, dog", "NEAR cat"} {
 		for _, want := range []error{enough, context.Canceled} {
 			ctx, cancel := context.WithCancel(t.Context())
 			rows := 0

@@ -77,6 +77,7 @@ func (s *Session) Run(ctx context.Context, src Source) (*Result, error) {
 // and is the cause of the one returned. emit may keep its row, but must not use the session.
 //
 // The result keeps its rows if emit is nil, and under PLOT, which the caller has yet to draw.
+// Under [Options.MaxResultBytes] the rows are gathered first, so that too many are refused whole.
 func (s *Session) Stream(ctx context.Context, src Source, emit func(Fields) error) (result *Result, err error) {
 	defer func() {
 		// A bug in one statement should not end the host program or a person's game.
@@ -87,7 +88,7 @@ func (s *Session) Stream(ctx context.Context, src Source, emit func(Fields) erro
 	}()
 	c, done := s.begin(ctx)
 	defer done()
-	result, err = s.run(c, src.Text, emit)
+	result, err = s.run(ctx, c, src.Text, emit)
 	if err == nil {
 		return result, nil
 	}
@@ -122,7 +123,7 @@ func (s *Session) newCall(ctx context.Context) *stmt.Call {
 	return c
 }
 
-func (s *Session) run(c *stmt.Call, text string, emit func(Fields) error) (*Result, error) {
+func (s *Session) run(ctx context.Context, c *stmt.Call, text string, emit func(Fields) error) (*Result, error) {
 	action, err := lang.parse(text)
 	if err != nil {
 		return nil, err
@@ -137,17 +138,25 @@ func (s *Session) run(c *stmt.Call, text string, emit func(Fields) error) (*Resu
 	if c.Play != nil {
 		s.play = c.Play
 	}
-	if answer.Plot != nil {
-		emit = nil
+	most := s.opts.MaxResultBytes
+	if c.Changed() {
+		// Failing now would tell the caller that nothing has changed.
+		ctx, most = context.WithoutCancel(ctx), 0
 	}
-	// Under a cap the rows are gathered first, so that a result is refused whole.
-	if emit == nil || s.opts.MaxResultBytes > 0 {
-		if err := gather(answer, s.opts.MaxResultBytes); err != nil {
+	keep := emit == nil || answer.Plot != nil
+	if keep || most > 0 {
+		if err := gather(answer, most); err != nil {
 			return nil, err
 		}
 	}
-	if emit != nil {
-		if err := answer.EachRow(func(row []any) error { return emit(stmt.NameRow(answer.Columns, row)) }); err != nil {
+	if !keep {
+		err := answer.EachRow(func(row []any) error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return emit(stmt.NameRow(answer.Columns, row))
+		})
+		if err != nil {
 			return nil, err
 		}
 		answer.Rows = nil

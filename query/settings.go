@@ -47,8 +47,8 @@ func (l *language) parseSet(p *syntax.Parser) stmt.Action {
 		value = d.Parse(p)
 	}
 	return func(c *stmt.Call) (*stmt.Result, error) {
-		if err := c.Host.CheckNetwork(); err != nil && d.Network && value != d.Initial {
-			return nil, err
+		if d.Network && value != d.Initial && c.Host.NoNetwork {
+			return nil, c.Host.CheckNetwork()
 		}
 		c.Settings[d.Name] = value
 		return &stmt.Result{Summary: stmt.Named("name", d.Name, "value", value)}, nil

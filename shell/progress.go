@@ -65,6 +65,7 @@ func (p *progress) draw() {
 		p.bar, p.shown = progressbar.NewOptions64(cmp.Or(state.Total, -1), options...), state
 	}
 	_ = p.bar.Set64(state.Done)
+	_ = p.bar.RenderBlank() // Setting draws only when the percentage changes. This draws any state, throttled.
 }
 
 func (p *progress) erase() {

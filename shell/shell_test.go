@@ -25,6 +25,7 @@ func TestProgress(t *testing.T) {
 		shown  bool
 	}{
 		"long work":  {render.Device{Width: 80}, time.Second, true},
+		"narrow":     {render.Device{Width: 35}, time.Second, true},
 		"brief work": {render.Device{Width: 80}, progressDelay / 4, false},
 		"a pipe":     {render.Device{}, time.Second, false},
 		"dumb":       {render.Device{Width: 80, Dumb: true}, time.Second, false},
@@ -47,6 +48,18 @@ func TestProgress(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAStalledReaderIsAbandoned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ending, end := context.WithTimeout(t.Context(), time.Hour)
+		defer end()
+		r, w := io.Pipe()
+		defer r.Close()
+		if _, err := (abandonable{ending, w}).Write([]byte("row")); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestInterruptibleReader(t *testing.T) {

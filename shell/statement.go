@@ -18,6 +18,7 @@ import (
 // if that is a failure, and errQuit after EXIT.
 func (s *shell) runStatement(ctx context.Context, source query.Source, file string) error {
 	answer := render.Answer{Printer: newPrinter(s.session.Format())}
+	answer.Out.Writer = abandonable{s.signals.ctx, answer.Out.Writer}
 	result, err := s.session.Stream(ctx, source, func(row query.Fields) error {
 		s.progress.finish()
 		return answer.Row(ctx, row)
@@ -25,6 +26,9 @@ func (s *shell) runStatement(ctx context.Context, source query.Source, file stri
 	s.progress.finish()
 	if err == nil && result.Plot != nil {
 		err = s.draw(ctx, result)
+		if err == nil {
+			ctx = context.WithoutCancel(ctx) // The file is saved, so it is too late to report a cancellation.
+		}
 	}
 	if err == nil {
 		answer.Format = s.session.Format() // The statement may have set it.

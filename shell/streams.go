@@ -2,9 +2,12 @@ package shell
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -33,4 +36,32 @@ func outputError(err error) error {
 		return signalled(syscall.SIGPIPE)
 	}
 	return fmt.Errorf("cannot write the result: %w", err)
+}
+
+// An abandonable writer gives up on a reader that has stopped reading, once the process should end.
+type abandonable struct {
+	ending context.Context
+	w      io.Writer
+}
+
+func (a abandonable) Write(p []byte) (int, error) {
+	const grace = 100 * time.Millisecond
+	var n int
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		n, err = a.w.Write(p)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return n, err
+	case <-a.ending.Done():
+	}
+	select {
+	case err := <-done:
+		return n, err
+	case <-time.After(grace):
+		return 0, context.Cause(a.ending)
+	}
 }

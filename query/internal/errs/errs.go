@@ -2,7 +2,9 @@
 package errs
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -56,6 +58,21 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// MarshalJSON writes the object that the command prints under "error".
+func (e *Error) MarshalJSON() ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(struct {
+		Code        string   `json:"code"`
+		Message     string   `json:"message"`
+		Line        int      `json:"line"`
+		Column      int      `json:"column"`
+		Suggestions []string `json:"suggestions"`
+	}{e.Code, e.Message, e.Line, e.Column, append([]string{}, e.Suggestions...)})
+	return bytes.TrimSpace(b.Bytes()), err
+}
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,6 +15,8 @@ import (
 
 // A Scope is what expressions can refer to.
 type Scope struct {
+	// Ctx is the statement's. Once it has ended, values may be wrong.
+	Ctx context.Context
 	// Vector returns the vector of a row.
 	Vector func(word string) []float32
 	// Sum evaluates the argument of sim.
@@ -30,6 +33,8 @@ type Scope struct {
 	sawTotal bool
 	// work counts the steps for one row. Aliases of aliases can double it each time.
 	work int
+	// literalBytes counts the text in the statement so far, with its aliases written out.
+	literalBytes int
 	// mayAggregate is set while an expression that may hold count(*) is compiled.
 	mayAggregate bool
 }
@@ -55,10 +60,10 @@ func (s *Scope) Define(alias string, e *Expr) {
 func (s *Scope) Output(n *Node) (*Expr, error) {
 	s.mayAggregate, s.sawTotal = true, false
 	defer func() { s.mayAggregate = false }()
-	before := s.work
+	work, literalBytes := s.work, s.literalBytes
 	e, err := s.compile(n)
 	if err == nil {
-		e.holdsTotal, e.work = s.sawTotal, s.work-before
+		e.holdsTotal, e.work, e.literalBytes = s.sawTotal, s.work-work, s.literalBytes-literalBytes
 	}
 	return e, err
 }
@@ -96,14 +101,34 @@ func (s *Scope) operands(n *Node, want kind) (operands []*Expr, perRow bool, err
 	return operands, perRow, nil
 }
 
+// charge counts steps towards the limit on the work for one row.
+func (s *Scope) charge(steps int, span syntax.Span) error {
+	const mostWork = 10 * maxOperators
+	s.work += steps
+	if s.work <= mostWork {
+		return nil
+	}
+	err := errorAt(span, "with its names written out, the statement has more than %d operators", mostWork)
+	err.Limit = true
+	return err
+}
+
 func (s *Scope) compile(n *Node) (*Expr, error) {
-	const bytesPerStep, mostWork = 64, 10 * maxOperators
-	s.work += 1 + len(n.text)/bytesPerStep
-	if s.work > mostWork {
-		err := errorAt(n.Span, "with its names written out, the statement has more than %d operators", mostWork)
-		err.Limit = true
+	const bytesPerStep, copiedBytesPerStep = 64, 1024
+	if err := s.charge(1+len(n.text)/bytesPerStep, n.Span); err != nil {
 		return nil, err
 	}
+	before := s.literalBytes
+	s.literalBytes += len(n.text)
+	e, err := s.compileOperator(n)
+	if err != nil || e.kind != text {
+		return e, err
+	}
+	// Each operator on text may copy all the text that goes into it.
+	return e, s.charge((s.literalBytes-before)/copiedBytesPerStep, n.Span)
+}
+
+func (s *Scope) compileOperator(n *Node) (*Expr, error) {
 	switch n.op {
 	case nameLeaf:
 		return s.name(n)
@@ -184,8 +209,8 @@ func (s *Scope) name(n *Node) (*Expr, error) {
 		if e.holdsTotal && !s.mayAggregate {
 			return nil, errorAt(n.Span, "%s sums up many rows, so it cannot be used here", n.text)
 		}
-		s.work += e.work
-		return e, nil
+		s.literalBytes += e.literalBytes
+		return e, s.charge(e.work, n.Span)
 	}
 	names := slices.Clone(Columns)
 	for alias := range s.aliases {

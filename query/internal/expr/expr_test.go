@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,7 @@ var (
 
 func newScope() *Scope {
 	return &Scope{
+		Ctx:    context.Background(),
 		Vector: func(word string) []float32 { return vectors[word] },
 		Sum:    func(sum syntax.Sum) ([]float32, error) { return vectors[sum.Terms[0].Text], nil },
 		Keys: func(words []string, _ syntax.Word) []string {

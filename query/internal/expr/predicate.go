@@ -2,7 +2,9 @@ package expr
 
 import (
 	"cmp"
+	"context"
 	"regexp"
+	resyntax "regexp/syntax"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,11 +151,37 @@ func (s *Scope) like(n *Node) (*Expr, error) {
 	if flags, ok := map[string]string{"LIKE": "(?s)", "ILIKE": "(?si)"}[n.op]; ok {
 		source = flags + "^" + likeToRegexp(source, escape) + "$"
 	}
-	matcher, err := regexp.Compile(source)
+	// A short pattern can compile to a large program, as (.?){1000} does, so the program is what counts as work.
+	parsed, err := resyntax.Parse(source, resyntax.Perl)
 	if err != nil {
 		return nil, errorAt(pattern.Span, "this pattern cannot be used: %v", err)
 	}
-	return condition(left.PerRow, func(r Row) bool { return matcher.MatchString(left.text(r)) }), nil
+	program, _ := resyntax.Compile(parsed.Simplify()) // What parses also compiles.
+	if err := s.charge(len(program.Inst), pattern.Span); err != nil {
+		return nil, err
+	}
+	matcher := regexp.MustCompile(source)
+	return condition(left.PerRow, func(r Row) bool {
+		const short = 64
+		text := left.text(r)
+		if len(text) <= short {
+			return matcher.MatchString(text)
+		}
+		return matcher.MatchReader(cancellableText{s.Ctx, strings.NewReader(text)})
+	}), nil
+}
+
+// cancellableText ends early once its context has, so that a slow match stops.
+type cancellableText struct {
+	ctx  context.Context
+	text *strings.Reader
+}
+
+func (t cancellableText) ReadRune() (rune, int, error) {
+	if err := t.ctx.Err(); err != nil {
+		return 0, 0, err
+	}
+	return t.text.ReadRune()
 }
 
 func likeToRegexp(pattern string, escape rune) string {

@@ -42,8 +42,8 @@ type Expr struct {
 	truth  func(Row) bool
 	vector func(Row) []float32
 	// holdsTotal marks an output that has a value only on a group.
-	holdsTotal bool
-	work       int // see [Scope]
+	holdsTotal         bool
+	work, literalBytes int // see [Scope]
 
 	// Near is the vector that the expression is the similarity to, if that is all it is.
 	Near []float32

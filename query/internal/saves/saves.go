@@ -56,6 +56,9 @@ type Games struct {
 
 // A Tx is one statement's access to the games.
 type Tx struct {
+	// Changed says that the statement has saved a change.
+	Changed bool
+
 	games *Games
 	ctx   context.Context
 	warn  func(format string, args ...any)
@@ -64,7 +67,7 @@ type Tx struct {
 
 // Begin starts a statement.
 func (g *Games) Begin(ctx context.Context, warn func(format string, args ...any)) *Tx {
-	return &Tx{g, ctx, warn, map[string]json.RawMessage{}}
+	return &Tx{games: g, ctx: ctx, warn: warn, seen: map[string]json.RawMessage{}}
 }
 
 // Undo takes back the last step.
@@ -130,7 +133,9 @@ func (tx *Tx) update(change func(*contents) error) error {
 	if g.contents.States == nil {
 		g.contents.States = map[string]json.RawMessage{}
 	}
-	if err := change(&g.contents); err != nil || g.File == "" {
+	err := change(&g.contents)
+	tx.Changed = tx.Changed || err == nil
+	if err != nil || g.File == "" {
 		return err
 	}
 	if unsaved == nil {

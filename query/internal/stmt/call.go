@@ -21,7 +21,7 @@ type Call struct {
 	Interactive bool
 	// Pasted holds the lines after a PASTE.
 	Pasted string
-	// Progress is told how long tasks are getting on. It may be nil.
+	// Progress, unless nil, receives progress reports.
 	Progress func(Progress)
 
 	// Play is set by a statement after which the session should read moves.
@@ -30,6 +30,7 @@ type Call struct {
 	// Steps are the parts of the work so far, for EXPLAIN.
 	Steps []Step
 
+	wrote    bool
 	timer    *time.Timer // nil without a time limit
 	deadline time.Time
 }

@@ -52,8 +52,8 @@ func (c *Call) Accept(word syntax.Word, term solve.Term) error {
 
 // UnknownWords returns the error for words that the model lacks.
 func (v *View) UnknownWords(words ...syntax.Word) *errs.Error {
-	const mostToSuggestFor = 50
-	typed := syntax.Texts(words)
+	const mostToSuggestFor, mostToName = 50, 100
+	typed := syntax.Texts(words[:min(len(words), mostToName)])
 	suggestions := suggest.Words(typed[:min(len(typed), mostToSuggestFor)], v.vocabulary())
 	names := prose.Quoted(typed)
 	e := &errs.Error{Code: errs.CodeUnknownWord, Err: store.ErrNotFound}
@@ -70,6 +70,9 @@ func (v *View) UnknownWords(words ...syntax.Word) *errs.Error {
 			names[i] += " (" + syntax.Either(similar) + "?)"
 			e.Suggestions = append(e.Suggestions, similar[0])
 		}
+	}
+	if len(words) > mostToName {
+		names = append(names, fmt.Sprintf("and %d more", len(words)-mostToName))
 	}
 	e.Message = fmt.Sprintf("unknown %s in model %s: %s",
 		prose.Plural(len(words), "word"), v.Info().Name, strings.Join(names, ", "))

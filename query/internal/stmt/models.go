@@ -64,9 +64,13 @@ func Writing(run func(*Call, *store.Store) (*Result, error)) Action {
 		if c.noWrites {
 			return nil, host.Refusal("change the store")
 		}
+		c.wrote = true
 		return run(c, c.store)
 	}
 }
+
+// Changed reports whether the statement, if it has succeeded, changed the store or a game.
+func (c *Call) Changed() bool { return c.wrote || c.Games.Changed }
 
 // ListModels describes the models in the store.
 func (c *Call) ListModels() ([]store.Info, error) { return c.store.Models(c.Ctx) }

@@ -10,6 +10,7 @@ import (
 // Scope returns what expressions over a model can refer to.
 func (c *Call) Scope(v *View) *expr.Scope {
 	return &expr.Scope{
+		Ctx:    c.Ctx,
 		Vector: v.Vector,
 		Sum: func(sum syntax.Sum) ([]float32, error) {
 			t, err := c.Sum(v, sum)

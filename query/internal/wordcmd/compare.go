@@ -2,6 +2,7 @@ package wordcmd
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/cluedb/cluedb/query/figure"
@@ -37,8 +38,10 @@ var clusterStatement = stmt.Statement{
 	},
 }
 
+type comparison func(ctx context.Context, names []string, terms []solve.Term) (*stmt.Result, error)
+
 // comparison = list
-func parseComparison(compare func(names []string, terms []solve.Term) *stmt.Result) func(*syntax.Parser) stmt.Action {
+func parseComparison(compare comparison) func(*syntax.Parser) stmt.Action {
 	return func(p *syntax.Parser) stmt.Action {
 		start := p.Peek().Start
 		words := stmt.ParseWords(p)
@@ -55,45 +58,59 @@ func parseComparison(compare func(names []string, terms []solve.Term) *stmt.Resu
 			if err != nil {
 				return nil, err
 			}
-			return compare(syntax.Texts(words), terms), nil
+			return compare(c.Ctx, syntax.Texts(words), terms)
 		}
 	}
 }
 
-func similarities(names []string, terms []solve.Term) *stmt.Result {
+func similarities(ctx context.Context, names []string, terms []solve.Term) (*stmt.Result, error) {
 	result := stmt.NewResult("word", "other", "similarity")
-	heat := figure.HeatMap{
-		Frame: figure.Frame{Title: "Cosine similarity"}, Labels: names, Values: make([][]float64, len(terms)),
+	heat := figure.HeatMap{Frame: figure.Frame{Title: "Cosine similarity"}, Labels: names}
+	for range terms {
+		heat.Values = append(heat.Values, make([]float64, len(terms)))
 	}
-	for i, a := range terms {
-		for j, b := range terms {
-			similarity := store.Cosine(a.Vector, b.Vector)
-			heat.Values[i] = append(heat.Values[i], float64(similarity))
+	var pairs [][2]int
+	for i := 0; i < len(terms) && ctx.Err() == nil; i++ {
+		for j := i; j < len(terms); j++ {
+			similarity := float64(store.Cosine(terms[i].Vector, terms[j].Vector))
+			heat.Values[i][j], heat.Values[j][i] = similarity, similarity
 			if i < j {
-				result.Add(a.Typed, b.Typed, similarity)
+				pairs = append(pairs, [2]int{i, j})
 			}
 		}
 	}
-	slices.SortStableFunc(result.Rows, func(a, b []any) int { return cmp.Compare(b[2].(float32), a[2].(float32)) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(pairs, func(a, b [2]int) int {
+		return cmp.Or(cmp.Compare(heat.Values[b[0]][b[1]], heat.Values[a[0]][a[1]]), a[0]-b[0], a[1]-b[1])
+	})
+	for _, pair := range pairs {
+		result.Add(terms[pair[0]].Typed, terms[pair[1]].Typed, float32(heat.Values[pair[0]][pair[1]]))
+	}
 	result.Figures = func() ([]figure.Figure, error) { return []figure.Figure{heat}, wordmap.CheckSize(len(names)) }
-	return result
+	return result, nil
 }
 
-func clusters(names []string, terms []solve.Term) *stmt.Result {
+func clusters(ctx context.Context, names []string, terms []solve.Term) (*stmt.Result, error) {
 	result := stmt.NewResult("step", "distance", "size", "words").WithDetails("left", "right")
 	tree := figure.Dendrogram{Frame: figure.Frame{Title: "Average linkage", XLabel: "cosine distance"}, Labels: names}
 	var members [][]string
 	for _, name := range names {
 		members = append(members, []string{name})
 	}
-	for step, merge := range cluster.Average(vectorsOf(terms)) {
+	merges, err := cluster.AverageContext(ctx, vectorsOf(terms))
+	if err != nil {
+		return nil, err
+	}
+	for step, merge := range merges {
 		words := stmt.Pick(names, merge.Members)
 		members = append(members, words)
 		result.Add(step+1, merge.Distance, len(words), words, members[merge.Left], members[merge.Right])
 		tree.Merges = append(tree.Merges, figure.Merge{Left: merge.Left, Right: merge.Right, Distance: merge.Distance})
 	}
 	result.Figures = func() ([]figure.Figure, error) { return []figure.Figure{tree}, wordmap.CheckSize(len(names)) }
-	return result
+	return result, nil
 }
 
 func vectorsOf(terms []solve.Term) [][]float32 {

@@ -87,10 +87,17 @@ func (q *compiledSelection) firstOfEach(rows iter.Seq[expr.Row]) iter.Seq[expr.R
 		seen := map[identity]bool{}
 		for row := range rows {
 			key := identify(q.values, row)
-			if q.err() != nil || !seen[key] && !(q.hold(identityBytes) && yield(row)) {
+			if q.err() != nil {
 				return
 			}
+			if seen[key] {
+				continue
+			}
 			seen[key] = true
+			q.hold(identityBytes)
+			if !yield(row) {
+				return
+			}
 		}
 	}
 }

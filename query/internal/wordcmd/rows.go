@@ -111,7 +111,13 @@ func (q *compiledSelection) scan(yield func(expr.Row) bool) {
 	visited := 0
 	for word, rank := range q.view.Words() {
 		visited++
-		if q.err() != nil || (q.keep == nil || q.keep(word, rank)) && !yield(expr.Row{Word: word, Rank: rank}) {
+		if q.err() != nil {
+			break
+		}
+		if q.keep != nil && !q.keep(word, rank) {
+			continue
+		}
+		if !yield(expr.Row{Word: word, Rank: rank}) {
 			break
 		}
 	}

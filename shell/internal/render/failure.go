@@ -19,14 +19,21 @@ func (p Printer) printError(e *query.Error, file string, afterRows bool) error {
 	if p.Format != "json" {
 		return nil
 	}
-	line, err := appendJSON(nil, errorFields(e, file))
+	start := `{"error":`
+	if afterRows {
+		start = `],"error":`
+	}
+	line, err := appendJSON([]byte(start), e)
+	if err == nil && file != "" {
+		// The file is one more field of the same object.
+		end := len(line) - len("}")
+		line, err = appendJSON(line[:end], query.Fields{{Name: "file", Value: file}})
+		line[end] = ','
+	}
 	if err != nil {
 		return err
 	}
-	if afterRows {
-		line = append([]byte("],"), line[len("{"):]...)
-	}
-	_, err = p.Out.Write(append(line, '\n'))
+	_, err = p.Out.Write(append(line, "}\n"...))
 	return err
 }
 

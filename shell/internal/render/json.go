@@ -7,7 +7,6 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/cluedb/cluedb/query"
 	"github.com/cluedb/cluedb/shell/internal/display"
 )
 
@@ -29,17 +28,3 @@ func appendJSON(b []byte, value json.Marshaler) ([]byte, error) {
 
 // rowsStart opens a result. The rows follow it one by one, and then the rest of the object.
 const rowsStart = `{"rows":[`
-
-func errorFields(e *query.Error, file string) query.Fields {
-	fields := query.Fields{
-		{Name: "code", Value: e.Code},
-		{Name: "message", Value: e.Message},
-		{Name: "line", Value: e.Line},
-		{Name: "column", Value: e.Column},
-		{Name: "suggestions", Value: e.Suggestions},
-	}
-	if file != "" {
-		fields = append(fields, query.Field{Name: "file", Value: file})
-	}
-	return query.Fields{{Name: "error", Value: fields}}
-}

@@ -201,6 +201,9 @@ func TestErrorAsJSON(t *testing.T) {
 	stdout, stderr := show(t, "json", Device{}, nil, &query.Error{Code: "syntax", Message: `no "x"`, Line: 2, Column: 3})
 	equal(t, stdout, `{"error":{"code":"syntax","message":"no \"x\"","line":2,"column":3,"suggestions":[]}}`+"\n")
 	equal(t, stderr, "")
+	var out strings.Builder
+	_ = Printer{Out: Device{Writer: &out}, Format: "json"}.Error(&query.Error{Code: "file"}, "a.sql")
+	equal(t, out.String(), `{"error":{"code":"file","message":"","line":0,"column":0,"suggestions":[],"file":"a.sql"}}`+"\n")
 }
 
 func TestFormulasAreDisarmed(t *testing.T) {
