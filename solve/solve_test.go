@@ -22,14 +22,18 @@ func spaceOf(t *testing.T, words ...string) *solve.Space {
 }
 
 func TestResolve(t *testing.T) {
-	space := spaceOf(t, "apple", "Apple", "New_York", "café", "icecream", "mouse", "polar", "bear", "table", "chair", "house")
+	space := spaceOf(t, "apple", "Apple", "New_York", "café", "icecream", "mouse", "polar", "bear", "table", "chair",
+		"house")
 	for typed, want := range map[string]struct {
 		keys string
 		fit  solve.Fit
 	}{
-		"Apple": {"Apple", solve.SameWord}, "APPLE": {"apple", solve.SameWord}, "new york": {"New_York", solve.SameWord},
-		"new-york": {"New_York", solve.SameWord}, "cafe\u0301": {"café", solve.SameWord}, "cafe": {"café", solve.Respelled},
-		"ice cream": {"icecream", solve.Respelled}, "mice": {"mouse", solve.BaseForm}, "polar bears": {"polar bear", solve.MeanOfParts},
+		"Apple": {"Apple", solve.SameWord}, "APPLE": {"apple", solve.SameWord},
+		"new york": {"New_York", solve.SameWord},
+		"new-york": {"New_York", solve.SameWord}, "cafe\u0301": {"café", solve.SameWord},
+		"cafe":      {"café", solve.Respelled},
+		"ice cream": {"icecream", solve.Respelled}, "mice": {"mouse", solve.BaseForm},
+		"polar bears": {"polar bear", solve.MeanOfParts},
 	} {
 		term, ok := space.Resolve(typed)
 		if !ok || strings.Join(term.Keys, " ") != want.keys || term.Fit != want.fit || term.Typed != typed {
@@ -52,8 +56,9 @@ func TestResolve(t *testing.T) {
 func TestMend(t *testing.T) {
 	space := spaceOf(t, "house", "mouse", "secret", "agent", "Straße", "strawberry", "cat")
 	for typed, want := range map[string]string{
-		"xouse": "house", "muose": "mouse", "straßee": "Straße", "strowbery": "strawberry", "SecretAgent": "secret agent",
-		"cot": "", "hxxse": "", strings.Repeat("house", 1000): "",
+		"xouse": "house", "muose": "mouse", "straßee": "Straße", "strowbery": "strawberry",
+		"SecretAgent": "secret agent",
+		"cot":         "", "hxxse": "", strings.Repeat("house", 1000): "",
 	} {
 		if term, ok := space.Mend(typed); strings.Join(term.Keys, " ") != want || ok != (want != "") {
 			t.Errorf("%.20q: got %v, want %q", typed, term.Keys, want)
@@ -63,7 +68,8 @@ func TestMend(t *testing.T) {
 
 func TestProfile(t *testing.T) {
 	starter := solvetest.Starter(t)
-	if p := starter.Profile(); !p.English || math.Abs(p.Mean) > 0.02 || math.Abs(p.Deviation-0.075) > 0.01 || !starter.Info().ByFrequency {
+	p := starter.Profile()
+	if !p.English || math.Abs(p.Mean) > 0.02 || math.Abs(p.Deviation-0.075) > 0.01 || !starter.Info().ByFrequency {
 		t.Errorf("starter: %+v, %+v", p, starter.Info())
 	}
 	if p := spaceOf(t, "Katze", "Tisch", "Straße").Profile(); p.English || p.Mean != 0 || p.Deviation <= 0 {
@@ -73,7 +79,8 @@ func TestProfile(t *testing.T) {
 
 func TestViews(t *testing.T) {
 	// The words share the first dimension, and differ most in the second.
-	space := solvetest.Space(t, []string{"a", "b", "c", "d"}, [][]float32{{5, 2, 1}, {5, -2, -1}, {5, 2, -1}, {5, -2, 1}})
+	space := solvetest.Space(t, []string{"a", "b", "c", "d"},
+		[][]float32{{5, 2, 1}, {5, -2, -1}, {5, 2, -1}, {5, -2, 1}})
 	if got := store.Cosine(space.Centred([]float32{5, 2, 1}), space.Centred([]float32{5, -2, -1})); got > -0.999 {
 		t.Errorf("centred, opposites have a cosine of %v", got)
 	}
@@ -88,7 +95,8 @@ func TestViews(t *testing.T) {
 func TestOrderOfFrequencyIsNoticed(t *testing.T) {
 	var words []string
 	for word := range solvetest.Starter(t).Words() {
-		if words = append(words, word); len(words) > solve.CommonWords {
+		words = append(words, word)
+		if len(words) > solve.CommonWords {
 			break
 		}
 	}

@@ -21,7 +21,8 @@ func TestAverageAgreesWithSciPy(t *testing.T) {
 		{Left: 7, Right: 9, Distance: 0.896484, Members: []int{0, 1, 2, 3, 4, 5}},
 	}
 	if !slices.EqualFunc(got, want, func(a, b cluster.Merge) bool {
-		return a.Left == b.Left && a.Right == b.Right && math.Abs(a.Distance-b.Distance) < 1e-5 && slices.Equal(a.Members, b.Members)
+		return a.Left == b.Left && a.Right == b.Right && math.Abs(a.Distance-b.Distance) < 1e-5 &&
+			slices.Equal(a.Members, b.Members)
 	}) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -32,7 +33,9 @@ func TestEachMergeJoinsTheNearestTwo(t *testing.T) {
 	vectors, open := make([][]float32, 30), map[int][]int{}
 	for i := range vectors {
 		// Few values make for ties, twins and a zero vector.
-		vectors[i], open[i] = []float32{float32(random.IntN(3) - 1), float32(random.IntN(3) - 1), float32(random.IntN(2))}, []int{i}
+		vectors[i], open[i] = []float32{
+			float32(random.IntN(3) - 1), float32(random.IntN(3) - 1), float32(random.IntN(2)),
+		}, []int{i}
 	}
 	distance := func(a, b []int) (mean float64) {
 		for _, i := range a {
@@ -51,7 +54,8 @@ func TestEachMergeJoinsTheNearestTwo(t *testing.T) {
 				}
 			}
 		}
-		if own := distance(open[merge.Left], open[merge.Right]); math.Abs(own-least) > 1e-6 || math.Abs(merge.Distance-own) > 1e-6 {
+		own := distance(open[merge.Left], open[merge.Right])
+		if math.Abs(own-least) > 1e-6 || math.Abs(merge.Distance-own) > 1e-6 {
 			t.Fatalf("merge %v is at %v, and the nearest pair at %v", merge, own, least)
 		}
 		open[len(vectors)+step] = slices.Concat(open[merge.Left], open[merge.Right])

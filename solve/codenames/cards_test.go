@@ -13,7 +13,8 @@ import (
 func TestCardsAreLookedUpBySide(t *testing.T) {
 	space := solvetest.Starter(t)
 	cards, err := Cards(space, map[Side][]string{Assassin: {"Ice Cream"}, Team: {"dog"}})
-	if err != nil || len(cards) != 2 || cards[0].Side != Team || cards[1].Typed != "Ice Cream" || cards[1].Keys[0] != "ice_cream" {
+	if err != nil || len(cards) != 2 || cards[0].Side != Team || cards[1].Typed != "Ice Cream" ||
+		cards[1].Keys[0] != "ice_cream" {
 		t.Errorf("got %v, %v", cards, err)
 	}
 	for word, want := range map[string]error{"DOG": ErrRequest, "qzxv": store.ErrNotFound} {
@@ -28,7 +29,8 @@ func TestTermsOfAnotherModelAreRefused(t *testing.T) {
 	dog, foreign := resolveAll(t, space, "dog")[0], solve.Term{Typed: "cat", Vector: slices.Repeat([]float32{1}, 300)}
 	for _, s := range []Strategy{Human{}, Naive{}, Centroid{}, Cluster{}, Cipher{}} {
 		for _, card := range []Card{{foreign, Neutral}, {solve.Term{Typed: "cat"}, Team}, {dog, Assassin + 1}} {
-			if _, err := s.Clues(t.Context(), space, Request{Cards: []Card{{dog, Team}, card}}); !errors.Is(err, ErrRequest) {
+			_, err := s.Clues(t.Context(), space, Request{Cards: []Card{{dog, Team}, card}})
+			if !errors.Is(err, ErrRequest) {
 				t.Errorf("%T, %s of %v: %v", s, card.Typed, card.Side, err)
 			}
 		}

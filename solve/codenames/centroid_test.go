@@ -17,7 +17,8 @@ func TestCentroidLeansAwayFromADrawnCard(t *testing.T) {
 	for seed := range uint64(10) {
 		said = append(said, asSaid(cluesFrom(t, codenames.Centroid{Neighbours: 1, Seed: seed}, space, req))...)
 	}
-	if slices.Sort(said); !slices.Equal(slices.Compact(slices.Clone(said)), []string{"saddle 1", "stable 1"}) {
+	slices.Sort(said)
+	if !slices.Equal(slices.Compact(slices.Clone(said)), []string{"saddle 1", "stable 1"}) {
 		t.Errorf("got %q, want saddle with some seeds and stable with the others", said)
 	}
 	if got := asSaid(cluesFrom(t, codenames.Centroid{}, space, req)); !slices.Equal(got, []string{"pony 1"}) {

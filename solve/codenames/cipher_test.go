@@ -32,7 +32,8 @@ func TestCipherFindsWhatBruteForceDoes(t *testing.T) {
 			}
 			entry, _ := space.Get(word)
 			score := leadOf(entry.Vector, cards)
-			if score > best && !slices.ContainsFunc(cards, func(c codenames.Card) bool { return lexicon.Related(word, c.Typed) }) {
+			if score > best && !slices.ContainsFunc(cards,
+				func(c codenames.Card) bool { return lexicon.Related(word, c.Typed) }) {
 				best = score
 			}
 		}
@@ -56,7 +57,8 @@ func leadOf(word []float32, cards []codenames.Card) float64 {
 		}
 	}
 	danger := slices.Max(others)
-	if team = slices.DeleteFunc(team, func(cosine float32) bool { return cosine <= danger }); len(team) == 0 {
+	team = slices.DeleteFunc(team, func(cosine float32) bool { return cosine <= danger })
+	if len(team) == 0 {
 		return 0
 	}
 	return float64(len(team)) + float64(slices.Min(team)-danger)/2
@@ -65,7 +67,8 @@ func leadOf(word []float32, cards []codenames.Card) float64 {
 func TestCipherTellsATieFromAHair(t *testing.T) {
 	space := solvetest.Space(t, strings.Fields("zebra yacht apple level tilted"),
 		[][]float32{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 1, 1}, {2, 1.0001, 1}})
-	clues := cluesFrom(t, codenames.Cipher{}, space, codenames.Request{Cards: cardsBySide(t, space, "zebra yacht", "apple"), Limit: 2})
+	clues := cluesFrom(t, codenames.Cipher{}, space,
+		codenames.Request{Cards: cardsBySide(t, space, "zebra yacht", "apple"), Limit: 2})
 	if got, want := asSaid(clues), []string{"tilted 2", "level 1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -105,7 +108,9 @@ func ExampleCipherOdds() {
 
 func BenchmarkCipher(b *testing.B) {
 	starter := solvetest.Starter(b)
-	for name, space := range map[string]*solve.Space{"starter": starter, "hashed": hashModelOf(b, starter, starter.Info().Words)} {
+	for name, space := range map[string]*solve.Space{
+		"starter": starter, "hashed": hashModelOf(b, starter, starter.Info().Words),
+	} {
 		b.Run(name, func(b *testing.B) {
 			req := codenames.Request{Cards: dealtFrom(b, space, 25, 1)}
 			for b.Loop() {

@@ -37,7 +37,9 @@ func TestEvalCardsResolve(t *testing.T) {
 func TestEvalShortcutGivesTheExactClue(t *testing.T) {
 	const boards = 200
 	space := solvetest.Measured(t, "glove")
-	words, same := Simulation{Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space}}.sharedWords(), 0
+	words, same := Simulation{
+		Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space},
+	}.sharedWords(), 0
 	for seed := range uint64(boards) {
 		cards := dealBoard(t, words, seed)
 		exact := askHuman(t, Human{}, space, Request{Cards: cards, Engine: store.Scan})
@@ -55,11 +57,14 @@ func TestEvalDefaultsOnOtherModels(t *testing.T) {
 	const boards = 20
 	for model, least := range map[string]float64{"glove": 2.05, "numberbatch": 2.5, "googlenews": 2.15} {
 		space, targets := solvetest.Measured(t, model), 0
-		words := Simulation{Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space}}.sharedWords()
+		words := Simulation{
+			Words: allCards(t), Spymaster: Player{Space: space}, Guesser: Player{Space: space},
+		}.sharedWords()
 		for seed := range uint64(boards) {
 			cards := dealBoard(t, words, seed)
 			clue := askHuman(t, Human{}, space, Request{Cards: cards})[0]
-			if targets += len(clue.Targets); seed < 6 {
+			targets += len(clue.Targets)
+			if seed < 6 {
 				t.Logf("%s: %s", model, spellOut(cards, clue))
 			}
 		}
@@ -73,10 +78,11 @@ func TestEvalDefaultsOnOtherModels(t *testing.T) {
 
 var (
 	oneWord   = regexp.MustCompile(`^[a-z]{2,}$`)
-	irregular = strings.Fields(`mouse mice tooth teeth foot feet knife knives life lives leaf leaves wolf wolves thief thieves
-		dwarf dwarves man men woman women goose geese die dice fall fell fall fallen fly flew fly flown ring rang ring rung
-		sink sank sink sunk spring sprang spring sprung stick stuck strike struck wake woke wake woken light lit bear bore
-		bear borne wind wound ground grind draw drew bite bitten swing swung spell spelt ice icy sun sunny death dead death die`)
+	irregular = strings.Fields(`mouse mice tooth teeth foot feet knife knives life lives leaf leaves wolf wolves
+		thief thieves dwarf dwarves man men woman women goose geese die dice fall fell fall fallen fly flew fly flown
+		ring rang ring rung sink sank sink sunk spring sprang spring sprung stick stuck strike struck wake woke
+		wake woken light lit bear bore bear borne wind wound ground grind draw drew bite bitten swing swung
+		spell spelt ice icy sun sunny death dead death die`)
 )
 
 // offence judges by spelling, stems and vectors, and so shares nothing with the lexicon.
@@ -115,7 +121,8 @@ func halves(space *solve.Space, word string) []string {
 		parts := []string{word[:at], word[at:]}
 		unrelated := func(part string) bool {
 			entry, ok := space.Get(part)
-			return !ok || part == "ing" || entry.Rank > solve.CommonWords || store.Cosine(whole.Vector, entry.Vector) < 0.15
+			return !ok || part == "ing" || entry.Rank > solve.CommonWords ||
+				store.Cosine(whole.Vector, entry.Vector) < 0.15
 		}
 		if !slices.ContainsFunc(parts, unrelated) {
 			return parts
@@ -143,7 +150,8 @@ func TestEvalNoIllegalClue(t *testing.T) {
 		cards := dealBoard(t, words, seed)
 		// Clues for one card are the nearest to it, and so the likeliest to be illegal.
 		for _, clue := range askHuman(t, Human{}, space, Request{Cards: cards, MaxTargets: int(seed % 3), Limit: 20}) {
-			if clues++; !oneWord.MatchString(clue.Word) || english.IsStopWord(clue.Word) {
+			clues++
+			if !oneWord.MatchString(clue.Word) || english.IsStopWord(clue.Word) {
 				t.Errorf("%s is no word for a clue", clue.Word)
 			}
 			for _, card := range cards {

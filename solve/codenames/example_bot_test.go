@@ -22,7 +22,8 @@ func Example_bot() {
 	space := solve.NewSpace(snapshot)
 
 	cards, err := codenames.Cards(space, map[codenames.Side][]string{
-		codenames.Team: {"horse", "lion", "zebra"}, codenames.Opponent: {"piano", "moon"}, codenames.Assassin: {"river"},
+		codenames.Team: {"horse", "lion", "zebra"}, codenames.Opponent: {"piano", "moon"},
+		codenames.Assassin: {"river"},
 	})
 	must(err)
 	game, bot := codenames.NewGame(cards), codenames.Human{}

@@ -44,7 +44,8 @@ func TestEvalFit(t *testing.T) {
 		const tolerance = 0.01
 		best, used := pickLoss(weights, heard), pickLoss(inUse, heard)
 		bestSaid, usedSaid := choiceLoss(fitted, said, nil), choiceLoss(speaker.For(inUse), said, nil)
-		t.Logf("%s: log loss of a pick %.3f (in use %.3f), of a clue %.3f (in use %.3f)", weights.Name(), best, used, bestSaid, usedSaid)
+		t.Logf("%s: log loss of a pick %.3f (in use %.3f), of a clue %.3f (in use %.3f)",
+			weights.Name(), best, used, bestSaid, usedSaid)
 		if !*update && (used > best+tolerance || usedSaid > bestSaid+tolerance) {
 			t.Errorf("the weights for %s no longer fit the turns; run make fit", weights.Name())
 		}
@@ -150,7 +151,10 @@ func fitListener(t *testing.T, like *listener.Weights, all []*observation) *list
 	t.Helper()
 	names := like.Names()
 	weightsOf := func(x []float64) *listener.Weights {
-		w := &listener.Weights{UsesLists: like.UsesLists, Evidence: map[string]float64{}, Bias: x[0], Sharpness: x[1], SharpnessDecay: x[2], Cohesion: x[3]}
+		w := &listener.Weights{
+			UsesLists: like.UsesLists, Evidence: map[string]float64{}, Bias: x[0], Sharpness: x[1],
+			SharpnessDecay: x[2], Cohesion: x[3],
+		}
 		for i, name := range names {
 			w.Evidence[name] = x[4+i]
 		}
@@ -226,7 +230,8 @@ func fitChance(t *testing.T, w *listener.Weights, all []*observation) {
 		add := func(team []string, weight float64) {
 			targets, wrong := targetsAndWrong(reading, o.Board, team, o.number())
 			for _, picks := range o.picks {
-				missed := len(picks) < len(targets) || slices.ContainsFunc(picks, func(card int) bool { return slices.Contains(wrong, card) })
+				missed := len(picks) < len(targets) ||
+					slices.ContainsFunc(picks, func(card int) bool { return slices.Contains(wrong, card) })
 				features := listener.ChanceFeatures(reading.PickWeights(len(targets)), targets, wrong)
 				rows, found = append(rows, features), append(found, !missed)
 				weights = append(weights, weight*o.weight())
@@ -277,7 +282,8 @@ func sameClue(a, b string) bool {
 	first, listed := associations.Headword(a)
 	second, _ := associations.Headword(b)
 	return listed && first == second || solve.Fold(a) == solve.Fold(b) ||
-		lexicon.Inflected(a) && slices.Contains(lexicon.Bases(a), b) || lexicon.Inflected(b) && slices.Contains(lexicon.Bases(b), a)
+		lexicon.Inflected(a) && slices.Contains(lexicon.Bases(a), b) ||
+		lexicon.Inflected(b) && slices.Contains(lexicon.Bases(b), a)
 }
 
 // observeChoices leaves out machines' clues, and the clues that are not among the candidates.

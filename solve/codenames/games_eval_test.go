@@ -45,7 +45,8 @@ func TestEvalGames(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			r := simulate(t, c.name, Simulation{
 				Games: 500, Seed: 1, Words: cardList(t, "codenames-400.txt"),
-				Spymaster: Player{Human{}, solvetest.Starter(t)}, Guesser: Player{c.guesser, solvetest.Measured(t, c.model)},
+				Spymaster: Player{Human{}, solvetest.Starter(t)},
+				Guesser:   Player{c.guesser, solvetest.Measured(t, c.model)},
 			})
 			if r.Score.Value > c.mostScore || r.Losses.Value > c.mostLosses {
 				t.Errorf("want a score of at most %v, and at most %v losses", c.mostScore, c.mostLosses)

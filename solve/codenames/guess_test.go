@@ -21,7 +21,8 @@ func picksOf(t *testing.T, space *solve.Space, turn Turn) (picks []string) {
 	for place, guess := range guesses {
 		total, seen[guess.Card] = total+guess.Probability, true
 		if guess.Pick {
-			if picks = append(picks, turn.Cards[guess.Card].Typed); len(picks) != place+1 {
+			picks = append(picks, turn.Cards[guess.Card].Typed)
+			if len(picks) != place+1 {
 				t.Errorf("a pick comes after a card that is none: %v", guesses)
 			}
 		}
@@ -48,17 +49,22 @@ func TestHumanGuesses(t *testing.T) {
 		"a leftover reclued":  {Turn{Clue: term("dairy"), N: 1, Unfinished: dairy}, "cheese"},
 		"only the extra":      {Turn{Clue: term("orchestra"), ExtraOnly: true, Unfinished: dairy}, "cheese"},
 		"no extra to take":    {Turn{Clue: term("orchestra"), ExtraOnly: true}, ""},
-		"unlimited":           {Turn{Clue: term("orchestra"), N: Unlimited, Unfinished: both}, "cheese moon piano violin"},
-		"zero":                {Turn{Clue: term("orchestra"), Unfinished: both}, "cheese moon"},
-		"an unknown clue":     {Turn{Clue: solve.Term{Typed: "zzz"}, N: 2}, ""},
-		"more than there are": {Turn{Clue: term("orchestra"), N: 20}, "cheese glove hammer moon piano river violin wolf"},
+		"unlimited": {
+			Turn{Clue: term("orchestra"), N: Unlimited, Unfinished: both}, "cheese moon piano violin",
+		},
+		"zero":            {Turn{Clue: term("orchestra"), Unfinished: both}, "cheese moon"},
+		"an unknown clue": {Turn{Clue: solve.Term{Typed: "zzz"}, N: 2}, ""},
+		"more than there are": {
+			Turn{Clue: term("orchestra"), N: 20}, "cheese glove hammer moon piano river violin wolf",
+		},
 	} {
 		c.turn.Cards = cards
 		if got := strings.Join(slices.Sorted(slices.Values(picksOf(t, space, c.turn))), " "); got != c.want {
 			t.Errorf("%s: picked %q, want %q", name, got, c.want)
 		}
 	}
-	if got := picksOf(t, space, Turn{Clue: term("orchestra"), Cards: cards}); len(got) != 1 || got[0] == "piano" || got[0] == "violin" {
+	got := picksOf(t, space, Turn{Clue: term("orchestra"), Cards: cards})
+	if len(got) != 1 || got[0] == "piano" || got[0] == "violin" {
 		t.Errorf("for 0 and no earlier clue, picked %v", got)
 	}
 }
@@ -66,9 +72,10 @@ func TestHumanGuesses(t *testing.T) {
 func TestGuesserGetsCompoundsSensesAndNames(t *testing.T) {
 	space, misses := solvetest.Starter(t), 0
 	pairs := map[string]string{
-		"butter": "fly", "honey": "moon", "jelly": "fish", "tooth": "brush", "rain": "bow", "lady": "bug", "pine": "apple",
-		"dracula": "bat", "pupil": "eye", "golf": "club", "sheep": "ram", "poker": "chip", "tennis": "court", "fees": "charge",
-		"007": "spy", "stpatrick": "green", "Harry Potter": "wand", "newton": "gravity", "pinochio": "nose", "x-men": "storm",
+		"butter": "fly", "honey": "moon", "jelly": "fish", "tooth": "brush", "rain": "bow", "lady": "bug",
+		"pine": "apple", "dracula": "bat", "pupil": "eye", "golf": "club", "sheep": "ram", "poker": "chip",
+		"tennis": "court", "fees": "charge", "007": "spy", "stpatrick": "green", "Harry Potter": "wand",
+		"newton": "gravity", "pinochio": "nose", "x-men": "storm",
 	}
 	cards := resolveAll(t, space, slices.Sorted(maps.Values(pairs))...)
 	for typed, want := range pairs {
@@ -112,8 +119,9 @@ func TestGuessesIgnoreTheOrderOfTheCards(t *testing.T) {
 func TestResolveClue(t *testing.T) {
 	space := solvetest.Starter(t)
 	for typed, want := range map[string]string{
-		"Piano": "piano", "dectective": "detective", "vampier": "vampire", "pianolesson": "piano lesson", "qzxqzx": "", "qz": "",
-		"chedar": "cheddar", "stpatrick": "st_patrick", "007": "007", "gandalph": "gandalf", "wakeup": "wake up", "elon": "elon_musk",
+		"Piano": "piano", "dectective": "detective", "vampier": "vampire", "pianolesson": "piano lesson",
+		"qzxqzx": "", "qz": "", "chedar": "cheddar", "stpatrick": "st_patrick", "007": "007",
+		"gandalph": "gandalf", "wakeup": "wake up", "elon": "elon_musk",
 	} {
 		term, ok := ResolveClue(space, typed)
 		if got := strings.Join(term.Keys, " "); got != want || ok != (want != "") || term.Typed != typed {

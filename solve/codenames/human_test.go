@@ -41,7 +41,8 @@ func TestHumanPrefersTheCategory(t *testing.T) {
 		"circle square triangle": "shape", "Horses Lions": "animal mammal", "tulip daisy orchid": "flower",
 	}
 	for cards, want := range groups {
-		if got := askHuman(t, Human{}, space, coverAll(t, space, 1, cards))[0].Word; !slices.Contains(strings.Fields(want), got) {
+		got := askHuman(t, Human{}, space, coverAll(t, space, 1, cards))[0].Word
+		if !slices.Contains(strings.Fields(want), got) {
 			t.Logf("%s: got %s, want one of %s", cards, got, want)
 			misses++
 		}
@@ -49,7 +50,8 @@ func TestHumanPrefersTheCategory(t *testing.T) {
 	if misses > len(groups)/8 {
 		t.Errorf("%d of %d groups do not get their category", misses, len(groups))
 	}
-	if words := clueWords(askHuman(t, Human{}, space, coverAll(t, space, 3, "horse lion", "", "", "whale"))); slices.Contains(words, "mammal") {
+	words := clueWords(askHuman(t, Human{}, space, coverAll(t, space, 3, "horse lion", "", "", "whale")))
+	if slices.Contains(words, "mammal") {
 		t.Errorf("got %v, but the assassin is a mammal too", words)
 	}
 }
@@ -92,7 +94,8 @@ func TestEveryTargetOfAFreeChoiceHasAReason(t *testing.T) {
 	for seed := range uint64(8) {
 		req := Request{Cards: dealBoard(t, deck, seed), Race: true, Limit: 10}
 		for _, clue := range askHuman(t, Human{Risk: 1}, space, req) {
-			if len(clue.Reasons) != len(clue.Targets) || slices.Contains(clue.Reasons, NoReason) || slices.Contains(clue.Reasons, "") {
+			if len(clue.Reasons) != len(clue.Targets) || slices.Contains(clue.Reasons, NoReason) ||
+				slices.Contains(clue.Reasons, "") {
 				t.Errorf("%s: %q", spellOut(req.Cards, clue), clue.Reasons)
 			}
 		}
@@ -117,7 +120,8 @@ func TestHumanKeepsToTheLimits(t *testing.T) {
 		for _, clue := range clues {
 			margin, _ := clue.Margin()
 			entry, _ := space.Get(clue.Word)
-			if req.Threshold != nil && float64(clue.Weakest()) < *req.Threshold || req.Margin != nil && float64(margin) < *req.Margin ||
+			if req.Threshold != nil && float64(clue.Weakest()) < *req.Threshold ||
+				req.Margin != nil && float64(margin) < *req.Margin ||
 				req.Candidates != nil && !req.Candidates(clue.Word, entry.Rank) || len(clue.Targets) < req.MinTargets {
 				t.Errorf("%s: got %+v", name, clue)
 			}
@@ -169,7 +173,9 @@ func TestNoClueDemeansAPeople(t *testing.T) {
 
 func TestNoClueSharesAPartWithACompoundCard(t *testing.T) {
 	space := solvetest.Starter(t)
-	for card, clue := range map[string]string{"horseshoe": "snowshoe", "undertaker": "underground", "snowman": "snowball", "skyscraper": "skyline"} {
+	for card, clue := range map[string]string{
+		"horseshoe": "snowshoe", "undertaker": "underground", "snowman": "snowball", "skyscraper": "skyline",
+	} {
 		req := coverAll(t, space, 5, card)
 		req.Candidates = func(word string, _ int) bool { return word == clue || word == "winter" }
 		if got := clueWords(askHuman(t, Human{}, space, req)); !slices.Equal(got, []string{"winter"}) {
@@ -207,7 +213,8 @@ func TestHumanThroughTheIndex(t *testing.T) {
 	req := coverAll(t, space, 1, "whale ship", "piano")
 	exact := askHuman(t, Human{}, space, req)
 	req.Engine, req.Plan = store.HNSW, new(store.Plan)
-	if got := askHuman(t, Human{}, space, req); got[0].Word != exact[0].Word || req.Plan.Engine != store.HNSW || req.Plan.Visited > 2000 {
+	got := askHuman(t, Human{}, space, req)
+	if got[0].Word != exact[0].Word || req.Plan.Engine != store.HNSW || req.Plan.Visited > 2000 {
 		t.Errorf("got %s by %+v, want %s", got[0].Word, *req.Plan, exact[0].Word)
 	}
 }
@@ -241,7 +248,8 @@ func TestRate(t *testing.T) {
 		}
 	}
 	good, bad := rate("orchestra", 2), rate("howl", 2)
-	if margin, _ := bad.Margin(); good.Chance < 0.7 || bad.Chance > 0.2 || req.Cards[bad.Danger].Side != Assassin || margin >= 0 {
+	margin, _ := bad.Margin()
+	if good.Chance < 0.7 || bad.Chance > 0.2 || req.Cards[bad.Danger].Side != Assassin || margin >= 0 {
 		t.Errorf("got %+v and %+v", good, bad)
 	}
 	if _, ok := rate("howl", 0).Margin(); ok || rate("howl", 0).Weakest() != 0 {

@@ -13,11 +13,13 @@ func TestIllegal(t *testing.T) {
 	space := solvetest.Starter(t)
 	cards := resolveAll(t, space, "mouse", "horseshoe", "ear", "ice cream", "teach")
 	for word, want := range map[string]string{
-		"Mouse": "is a card", "mice": "mouse", "shoe": "horseshoe", "earring": "ear", "creamy": "ice cream", "teacher": "teach",
-		"pianos": "given already", "polar bear": "one word", "": "one word", "007": "number", "?": "sign",
-		"snowshoes": "horseshoe", "iceberg": "ice cream", "justice": "", "shoelace": "horseshoe", "year": "", "rodent": "", "Hogwartsy": "",
+		"Mouse": "is a card", "mice": "mouse", "shoe": "horseshoe", "earring": "ear", "creamy": "ice cream",
+		"teacher": "teach", "pianos": "given already", "polar bear": "one word", "": "one word", "007": "number",
+		"?": "sign", "snowshoes": "horseshoe", "iceberg": "ice cream", "justice": "", "shoelace": "horseshoe",
+		"year": "", "rodent": "", "Hogwartsy": "",
 	} {
-		if got := Illegal(space, word, cards, []string{"piano"}); !strings.Contains(got, want) || (got == "") != (want == "") {
+		got := Illegal(space, word, cards, []string{"piano"})
+		if !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%q: got %q, want %q", word, got, want)
 		}
 	}
@@ -47,12 +49,15 @@ func TestOnlyUncoveredCardsBarASharedPart(t *testing.T) {
 	played := NewGame(layOut(t, space, "bat"))
 	played.Give(Team, football, 1)
 	afterClue, _ := played.Request(Team)
-	unknownCard, _ := NewGame(append(layOut(t, space, "bat"), Card{solve.Term{Typed: "football"}, Neutral})).Request(Team)
+	withoutVector := Card{solve.Term{Typed: "football"}, Neutral}
+	unknownCard, _ := NewGame(append(layOut(t, space, "bat"), withoutVector)).Request(Team)
 	for name, c := range map[string]struct {
 		req  Request
 		want []string
 	}{
-		"an excluded word":        {Request{Cards: layOut(t, space, "bat"), Exclude: []string{"football"}}, []string{"baseball"}},
+		"an excluded word": {
+			Request{Cards: layOut(t, space, "bat"), Exclude: []string{"football"}}, []string{"baseball"},
+		},
 		"an earlier clue":         {afterClue, []string{"baseball"}},
 		"a card":                  {Request{Cards: layOut(t, space, "bat", "football")}, nil},
 		"a card without a vector": {unknownCard, nil},

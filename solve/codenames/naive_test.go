@@ -16,14 +16,18 @@ func TestNaiveGradesAndThresholds(t *testing.T) {
 		{1, 0, 0, 0, 0}, {0, 1, 0, 0, 0}, {0, 0, 1, 0, 0}, {0, 0, 0, 1, 0}, {0, 0, 0, 0, 1}, {7, 5, 4, 3, 1},
 	})
 	req := codenames.Request{Cards: cardsBySide(t, space, "horse cow", "ship", "moon", "doctor"), MinTargets: 2}
-	passing := codenames.Naive{Frequency: new(0.9), Target: new(0.26), Opponent: new(0.29), Neutral: new(0.34), Assassin: new(0.44)}
+	passing := codenames.Naive{
+		Frequency: new(0.9), Target: new(0.26), Opponent: new(0.29), Neutral: new(0.34), Assassin: new(0.44),
+	}
 
 	clue := cluesFrom(t, passing, space, req)[0]
 	want := []codenames.Detail{
 		{Name: "frequency", Value: 1}, {Name: "target_distance", Value: .25},
-		{Name: "neutral_distance", Value: .35}, {Name: "opponent_distance", Value: .3}, {Name: "assassin_distance", Value: .45},
+		{Name: "neutral_distance", Value: .35}, {Name: "opponent_distance", Value: .3},
+		{Name: "assassin_distance", Value: .45},
 	}
-	if !slices.EqualFunc(clue.Details, want, func(a, b codenames.Detail) bool { return a.Name == b.Name && math.Abs(a.Value-b.Value) < 1e-6 }) {
+	same := func(a, b codenames.Detail) bool { return a.Name == b.Name && math.Abs(a.Value-b.Value) < 1e-6 }
+	if !slices.EqualFunc(clue.Details, want, same) {
 		t.Errorf("details %v, want %v", clue.Details, want)
 	}
 	if grade := 3.2 + 1.8 - 3.5*.25 + .35 + 2*.3 + 3*.45; math.Abs(clue.Score-grade) > 1e-6 || clue.Warning != "" {
@@ -39,13 +43,15 @@ func TestNaiveGradesAndThresholds(t *testing.T) {
 	} {
 		strict := passing
 		tighten(&strict)
-		if clues := cluesFrom(t, strict, space, req); len(clues) != 1 || !strings.HasPrefix(clues[0].Warning, "dangerous") {
+		clues := cluesFrom(t, strict, space, req)
+		if len(clues) != 1 || !strings.HasPrefix(clues[0].Warning, "dangerous") {
 			t.Errorf("past the %s threshold: got %+v, want a dangerous clue", name, clues)
 		}
 	}
 
 	req.Cards = req.Cards[:2]
-	if alone := cluesFrom(t, passing, space, req)[0]; len(alone.Details) != 2 || math.Abs(alone.Score-(5-3.5*.25)) > 1e-6 {
+	alone := cluesFrom(t, passing, space, req)[0]
+	if len(alone.Details) != 2 || math.Abs(alone.Score-(5-3.5*.25)) > 1e-6 {
 		t.Errorf("with no card to avoid: grade %v, details %v", alone.Score, alone.Details)
 	}
 }
@@ -63,7 +69,8 @@ func TestNaiveScalesItsThresholds(t *testing.T) {
 
 func TestNaiveLooksPastFormsOfTheCard(t *testing.T) {
 	space := solvetest.Space(t, strings.Fields("horse horses pony"), [][]float32{{1, 0}, {1, .1}, {1, .5}})
-	clues := cluesFrom(t, codenames.Naive{Neighbours: 1}, space, codenames.Request{Cards: cardsBySide(t, space, "horse")})
+	clues := cluesFrom(t, codenames.Naive{Neighbours: 1}, space,
+		codenames.Request{Cards: cardsBySide(t, space, "horse")})
 	if got := asSaid(clues); !slices.Equal(got, []string{"pony 1"}) {
 		t.Errorf("got %q, want pony 1", got)
 	}

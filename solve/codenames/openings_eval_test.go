@@ -13,7 +13,7 @@ import (
 	"github.com/cluedb/cluedb/solve/internal/solvetest"
 )
 
-var sheet = flag.String("sheet", "", "the file in which a blind reader gets the opening clues; they answer in that name plus .answers")
+var sheet = flag.String("sheet", "", "write the opening clues to this `file`, and score the answers in file.answers")
 
 // TestEvalOpenings gives the first clue of 200 games. With -sheet it writes them for a reader who
 // may not see the key and, once the answers are there, scores them. An answer is a line such as
@@ -40,7 +40,8 @@ func TestEvalOpenings(t *testing.T) {
 				cards = append(cards, card.Typed)
 			}
 			slices.Sort(cards)
-			fmt.Fprintf(&text, "%d. clue: %s %d | cards: %s\n", i+1, clue.Word, len(clue.Targets), strings.Join(cards, ", "))
+			fmt.Fprintf(&text, "%d. clue: %s %d | cards: %s\n", i+1, clue.Word, len(clue.Targets),
+				strings.Join(cards, ", "))
 		}
 		t.Logf("risk %v: %.2f cards asked, with a chance of %.2f", risk, asked, chance)
 		if asked < least.asked || chance < least.chance {

@@ -19,7 +19,8 @@ import (
 func TestEvalPublishedNaive(t *testing.T) {
 	glove := solvetest.Measured(t, "glove")
 	cards := cardsBySide(t, glove, "drama steel smell musical commitment teaching africa palm series",
-		"baseball imagination trail loud constant fabric style bear", "money proof giant peace right pure violent", "afternoon")
+		"baseball imagination trail loud constant fabric style bear", "money proof giant peace right pure violent",
+		"afternoon")
 	graded := func(naive codenames.Naive, req codenames.Request) string {
 		var clues []string
 		for _, clue := range cluesFrom(t, naive, glove, req) {
@@ -30,16 +31,20 @@ func TestEvalPublishedNaive(t *testing.T) {
 	const published = "role 4 (9.34), films 3 (8.09), comic 3 (8.04), focuses 3 (7.88), educational 3 (7.87)"
 	for _, engine := range []store.Engine{store.Auto, store.Scan} {
 		got := graded(codenames.Naive{}, codenames.Request{Cards: cards, Limit: 5, Engine: engine})
-		if t.Logf("%s: %s", engine, got); got != published {
+		t.Logf("%s: %s", engine, got)
+		if got != published {
 			t.Errorf("want %s", published)
 		}
 	}
 	wider := graded(codenames.Naive{Neighbours: 20}, codenames.Request{Cards: cards})
-	if t.Logf("20 neighbours: %s", wider); wider != "focuses 4 (9.48)" {
+	t.Logf("20 neighbours: %s", wider)
+	if wider != "focuses 4 (9.48)" {
 		t.Error("want focuses 4 (9.48), which NumPy finds")
 	}
 
-	spelledOut := codenames.Naive{Frequency: new(0.82), Target: new(0.27), Assassin: new(0.38), Neutral: new(0.0), Opponent: new(0.0)}
+	spelledOut := codenames.Naive{
+		Frequency: new(0.82), Target: new(0.27), Assassin: new(0.38), Neutral: new(0.0), Opponent: new(0.0),
+	}
 	for seed := range uint64(10) {
 		req := codenames.Request{Cards: dealtFrom(t, glove, 25, seed), Limit: 1000}
 		if graded(codenames.Naive{}, req) != graded(spelledOut, req) {
@@ -96,9 +101,11 @@ func playPublished(
 		longest = max(longest, game.Turns)
 		firstTurns[game.FirstTurnCards]++
 	}
-	t.Logf("%s, %d games: %.3f turns (%.2f to %.2f, at most %d), %.1f%% won in one (%.1f to %.1f), most often %d cards first",
+	t.Logf("%s, %d games: %.3f turns (%.2f to %.2f, at most %d), "+
+		"%.1f%% won in one (%.1f to %.1f), most often %d cards first",
 		name, games, r.Turns.Value, r.Turns.Low, r.Turns.High, longest,
-		100*r.OneTurnWins.Value, 100*r.OneTurnWins.Low, 100*r.OneTurnWins.High, slices.Index(firstTurns, slices.Max(firstTurns)))
+		100*r.OneTurnWins.Value, 100*r.OneTurnWins.Low, 100*r.OneTurnWins.High,
+		slices.Index(firstTurns, slices.Max(firstTurns)))
 	if r.WrongGuesses.Value > 0 {
 		t.Errorf("%v wrong guesses a game, want none", r.WrongGuesses.Value)
 	}
@@ -121,7 +128,8 @@ func TestEvalPublishedCluster(t *testing.T) {
 		{glove, 0, "thailand sweden", "denmark"},
 	} {
 		cards := cardsBySide(t, example.space, example.cards)
-		clues := cluesFrom(t, codenames.Cluster{Words: example.words}, example.space, codenames.Request{Cards: cards, MinTargets: len(cards), Limit: 5})
+		clues := cluesFrom(t, codenames.Cluster{Words: example.words}, example.space,
+			codenames.Request{Cards: cards, MinTargets: len(cards), Limit: 5})
 		t.Logf("%s on %s: %q", example.cards, example.space.Info().Name, asSaid(clues))
 		if !slices.ContainsFunc(clues, func(c codenames.Clue) bool { return c.Word == example.clue }) {
 			t.Errorf("want %s among them", example.clue)
@@ -136,7 +144,9 @@ func TestEvalPublishedInGerman(t *testing.T) {
 	}
 	defer file.Close()
 	german := modelFrom(t, file)
-	req := codenames.Request{Cards: cardsBySide(t, german, "Berlin Leipzig dresden", "Köln München", "Hamburg", "Wien"), Limit: 10}
+	req := codenames.Request{
+		Cards: cardsBySide(t, german, "Berlin Leipzig dresden", "Köln München", "Hamburg", "Wien"), Limit: 10,
+	}
 	for name, s := range publishedStrategies {
 		said := asSaid(cluesFrom(t, s, german, req))
 		t.Logf("%s: %q", name, said)

@@ -12,7 +12,8 @@ import (
 )
 
 var publishedStrategies = map[string]codenames.Strategy{
-	"naive": codenames.Naive{}, "centroid": codenames.Centroid{}, "cluster": codenames.Cluster{}, "cipher": codenames.Cipher{},
+	"naive": codenames.Naive{}, "centroid": codenames.Centroid{}, "cluster": codenames.Cluster{},
+	"cipher": codenames.Cipher{},
 }
 
 // cardsBySide looks up the team's cards, the opponent's, the neutral ones and the assassin.

@@ -52,9 +52,14 @@ func TestPublishedHonourTheRequest(t *testing.T) {
 				entry, _ := space.Get(clue.Word)
 				margin, _ := clue.Margin()
 				for fault, found := range map[string]bool{
-					"is a form of another word": slices.ContainsFunc(taken, func(word string) bool { return lexicon.Related(word, clue.Word) }),
-					"has the wrong number":      len(clue.Targets) < req.MinTargets || req.MaxTargets > 0 && len(clue.Targets) > req.MaxTargets,
-					"aims at another side":      slices.ContainsFunc(clue.Targets, func(i int) bool { return cards[i].Side != codenames.Team }),
+					"is a form of another word": slices.ContainsFunc(taken, func(word string) bool {
+						return lexicon.Related(word, clue.Word)
+					}),
+					"has the wrong number": len(clue.Targets) < req.MinTargets ||
+						req.MaxTargets > 0 && len(clue.Targets) > req.MaxTargets,
+					"aims at another side": slices.ContainsFunc(clue.Targets, func(i int) bool {
+						return cards[i].Side != codenames.Team
+					}),
 					"is under the threshold":    req.Threshold != nil && float64(clue.Weakest()) < *req.Threshold,
 					"is under the margin":       req.Margin != nil && float64(margin) < *req.Margin,
 					"is unsafe with no warning": margin <= 0 && clue.Warning == "",
@@ -111,9 +116,11 @@ func TestPublishedRefuse(t *testing.T) {
 		}
 	})
 	for _, s := range []codenames.Spymaster{
-		codenames.Naive{Neighbours: -1}, codenames.Centroid{Neighbours: -1}, codenames.Cluster{Words: -1}, codenames.Cipher{Words: -1},
+		codenames.Naive{Neighbours: -1}, codenames.Centroid{Neighbours: -1}, codenames.Cluster{Words: -1},
+		codenames.Cipher{Words: -1},
 	} {
-		if _, err := s.Clues(t.Context(), space, codenames.Request{Cards: cards}); !errors.Is(err, codenames.ErrRequest) {
+		_, err := s.Clues(t.Context(), space, codenames.Request{Cards: cards})
+		if !errors.Is(err, codenames.ErrRequest) {
 			t.Errorf("%#v: got %v, want ErrRequest", s, err)
 		}
 	}
@@ -137,7 +144,9 @@ func TestPublishedTakeManyCards(t *testing.T) {
 
 func TestPublishedInOtherLanguages(t *testing.T) {
 	// Two cards, a third to avoid, three forms of the two, their category, and a word near nothing.
-	vectors := [][]float32{{1, .3, 0}, {1, -.3, 0}, {0, 0, 1}, {1, .1, 0}, {1, -.1, 0}, {1, 0, 0}, {1, 0, .1}, {-1, 0, .3}}
+	vectors := [][]float32{
+		{1, .3, 0}, {1, -.3, 0}, {0, 0, 1}, {1, .1, 0}, {1, -.1, 0}, {1, 0, 0}, {1, 0, .1}, {-1, 0, .3},
+	}
 	for _, list := range []string{
 		"Hund Katze Brücke Hunde Katzen Hundehütte Tier Löffel",
 		"כלב חתול גשר כלבים חתולים הכלב חיה כפית",
@@ -169,7 +178,8 @@ func TestPublishedGuessTheNearestAndNoMore(t *testing.T) {
 				picked = append(picked, turn.Cards[guess.Card].Typed)
 			}
 		}
-		if slices.Sort(picked); err != nil || len(guesses) != len(turn.Cards) || !slices.Equal(picked, []string{"piano", "violin"}) {
+		slices.Sort(picked)
+		if err != nil || len(guesses) != len(turn.Cards) || !slices.Equal(picked, []string{"piano", "violin"}) {
 			t.Errorf("picked %q of %d cards, error %v", picked, len(guesses), err)
 		}
 	})

@@ -117,8 +117,10 @@ func TestEvalUnseenGames(t *testing.T) {
 	}
 	for fold := range uint32(folds) {
 		held := func(turn RealTurn) bool { return foldOf(turn.Game) == fold }
-		weights := fitListener(t, listener.WeightsFor(space), slices.DeleteFunc(slices.Clone(heard), func(o *observation) bool { return held(o.RealTurn) }))
-		fitted := people{weights, fitSpeaker(t, observeChoices(t, space, weights, slices.DeleteFunc(slices.Clone(turns), held)))}
+		weights := fitListener(t, listener.WeightsFor(space),
+			slices.DeleteFunc(slices.Clone(heard), func(o *observation) bool { return held(o.RealTurn) }))
+		said := observeChoices(t, space, weights, slices.DeleteFunc(slices.Clone(turns), held))
+		fitted := people{weights, fitSpeaker(t, said)}
 		for _, group := range byClue(turns) {
 			if !held(group[0]) {
 				continue
@@ -152,7 +154,8 @@ func TestEvalUnseenGames(t *testing.T) {
 	}
 	for _, set := range []string{strategySet, duetSet, "both"} {
 		c := tallies[set]
-		t.Logf("%s: of %.0f people's clues for several cards, %.3f are our first, %.3f in our top five, %.3f in the very form",
+		t.Logf("%s: of %.0f people's clues for several cards, "+
+			"%.3f are our first, %.3f in our top five, %.3f in the very form",
 			set, c.clues, c.first/c.clues, c.topFive/c.clues, c.exactly/c.clues)
 	}
 	if c := tallies["both"]; c.first < 0.23*c.clues || c.topFive < 0.42*c.clues {
@@ -163,9 +166,11 @@ func TestEvalUnseenGames(t *testing.T) {
 func logReport(t *testing.T, name string, r GuessReport) {
 	t.Helper()
 	t.Logf("%s, %d turns: recall %.3f (people %.3f), agreement %.3f, coverage %.3f, log loss %.3f, top pick's ECE %.3f",
-		name, r.Turns, r.Recall.Value, r.PeopleRecall.Value, r.Agreement.Value, r.Coverage.Value, r.LogLoss, r.TopPick.Error)
+		name, r.Turns, r.Recall.Value, r.PeopleRecall.Value, r.Agreement.Value, r.Coverage.Value, r.LogLoss,
+		r.TopPick.Error)
 	t.Logf("\tchance: forecast %.3f, happened %.3f, ECE %.3f; of our own targets: %.3f, %.3f, %.3f",
-		r.Chance.Predicted, r.Chance.Observed, r.Chance.Error, r.NearestChance.Predicted, r.NearestChance.Observed, r.NearestChance.Error)
+		r.Chance.Predicted, r.Chance.Observed, r.Chance.Error, r.NearestChance.Predicted, r.NearestChance.Observed,
+		r.NearestChance.Error)
 }
 
 // The weights are fitted on starter, and must help other models too.

@@ -37,7 +37,8 @@ func TestCosinesAreThoseOfRandomVectors(t *testing.T) {
 		cosines = append(cosines, float64(store.Cosine(hashed.Vector(fmt.Sprint(i)), hashed.Vector(fmt.Sprint(i+1)))))
 	}
 	want := 1 / math.Sqrt(hashed.Dimensions)
-	if mean, deviation := stat.MeanStdDev(cosines, nil); math.Abs(mean) > want/10 || math.Abs(deviation-want) > want/10 {
+	mean, deviation := stat.MeanStdDev(cosines, nil)
+	if math.Abs(mean) > want/10 || math.Abs(deviation-want) > want/10 {
 		t.Errorf("mean %v and deviation %v, want about 0 and %v", mean, deviation, want)
 	}
 }
@@ -49,7 +50,8 @@ func TestSource(t *testing.T) {
 	}
 	defer st.Close()
 	words := []string{"the", "Horse", "ice_cream"}
-	if _, err := st.Import(t.Context(), "noise", hashed.Source(slices.Values(words)), store.ImportOptions{}); err != nil {
+	_, err = st.Import(t.Context(), "noise", hashed.Source(slices.Values(words)), store.ImportOptions{})
+	if err != nil {
 		t.Fatal(err)
 	}
 	model, err := st.Model("noise").Snapshot(t.Context())

@@ -26,7 +26,8 @@ func (s *server) picks(t *testing.T, turn codenames.Turn) string {
 	var picked []string
 	seen := map[int]bool{}
 	for i, guess := range guesses {
-		if seen[guess.Card] = true; guess.Pick && i == len(picked) {
+		seen[guess.Card] = true
+		if guess.Pick && i == len(picked) {
 			picked = append(picked, turn.Cards[guess.Card].Typed)
 		}
 	}
@@ -65,7 +66,8 @@ func TestGuesserLearnsNothingFromTheOrder(t *testing.T) {
 		s.picks(t, turn)
 		slices.Reverse(turn.Cards)
 	}
-	const want = `{"cards":["cow","doctor","horse","moon","piano","ship"],"clue":"livestock","number":2,"unfinished":[{"clue":"music","number":1}]}`
+	const want = `{"cards":["cow","doctor","horse","moon","piano","ship"],` +
+		`"clue":"livestock","number":2,"unfinished":[{"clue":"music","number":1}]}`
 	for _, request := range s.requests() {
 		if got := request.Messages[1].Content; got != want {
 			t.Errorf("sent %s, want %s", got, want)
@@ -74,13 +76,15 @@ func TestGuesserLearnsNothingFromTheOrder(t *testing.T) {
 }
 
 func TestGuesserAsksAgainAndFallsBack(t *testing.T) {
-	s := serve(t, says(`{"guesses":[]}`), says(`{"guesses":["pony"]}`), says(`{"guesses":["ship"]}`), says(`{"guesses":["`+testKey+`"]}`))
+	s := serve(t, says(`{"guesses":[]}`), says(`{"guesses":["pony"]}`), says(`{"guesses":["ship"]}`),
+		says(`{"guesses":["`+testKey+`"]}`))
 	var warnings []string
 	s.Fallback, s.Warn = codenames.Naive{}, func(warning string) { warnings = append(warnings, warning) }
 	if got := s.picks(t, turnFor(t, "violin", 1)); got != "ship" || warnings != nil {
 		t.Errorf("picked %q with warnings %q, want the third answer", got, warnings)
 	}
-	if got := s.picks(t, turnFor(t, "violin", 1)); got != "piano" || len(warnings) != 1 || !strings.Contains(warnings[0], `"[key]" is not a card`) {
+	got := s.picks(t, turnFor(t, "violin", 1))
+	if got != "piano" || len(warnings) != 1 || !strings.Contains(warnings[0], `"[key]" is not a card`) {
 		t.Errorf("picked %q with warnings %q, want the fallback's piano", got, warnings)
 	}
 }

@@ -33,8 +33,10 @@ func TestReadsAnswersAsModelsWriteThem(t *testing.T) {
 		`{"Clue":" LIVESTOCK ","number":2,"targets":["Horse","COW","cow"]}`,
 	} {
 		got := serve(t, says(answer)).clues(t, req)[0]
-		if got.Word != want.Word || !slices.Equal(got.Targets, want.Targets) || !slices.Equal(got.Similarities, want.Similarities) ||
-			got.Danger != want.Danger || got.Warning != "" || got.Chance == 0 || math.Abs(got.Chance-want.Chance) > 0.1 {
+		if got.Word != want.Word || !slices.Equal(got.Targets, want.Targets) ||
+			!slices.Equal(got.Similarities, want.Similarities) ||
+			got.Danger != want.Danger || got.Warning != "" || got.Chance == 0 ||
+			math.Abs(got.Chance-want.Chance) > 0.1 {
 			t.Errorf("%s: got %+v, want %+v", answer, got, want)
 		}
 	}
@@ -62,7 +64,10 @@ func TestSendsBackBadAnswers(t *testing.T) {
 		{reply: proposes("nurse", "horse"), want: "too near the card"},
 		{proposes("ponies", "horse"), func(r *codenames.Request) { r.Exclude = []string{"pony"} }, "given already"},
 		{proposes("pony", "horse", "horse"), func(r *codenames.Request) { r.MinTargets = 2 }, "for 1 different cards"},
-		{proposes("pony", "horse", "cow", "piano"), func(r *codenames.Request) { r.MaxTargets = 2 }, "for 3 different cards"},
+		{
+			proposes("pony", "horse", "cow", "piano"), func(r *codenames.Request) { r.MaxTargets = 2 },
+			"for 3 different cards",
+		},
 		{proposes("pony", "piano"), func(r *codenames.Request) { r.Threshold = new(0.25) }, "too far from the card"},
 		{proposes("boat", "horse"), func(r *codenames.Request) { r.Margin = new(0.0) }, "too near the card"},
 		{proposes("pony", "horse"), func(r *codenames.Request) {
@@ -75,7 +80,8 @@ func TestSendsBackBadAnswers(t *testing.T) {
 		}
 		if clue := s.clues(t, req)[0]; clue.Word != "livestock" || clue.Warning != "" {
 			t.Errorf("%s: got %s with warning %q", test.want, clue.Word, clue.Warning)
-		} else if again := s.requests()[1].Messages; len(again) != 4 || again[2].Content == "" || !strings.Contains(again[3].Content, test.want) {
+		} else if again := s.requests()[1].Messages; len(again) != 4 || again[2].Content == "" ||
+			!strings.Contains(again[3].Content, test.want) {
 			t.Errorf("asked again with %q, want %q", again[2:], test.want)
 		}
 	}
@@ -83,7 +89,8 @@ func TestSendsBackBadAnswers(t *testing.T) {
 
 func TestKeepsTheGoodCluesBestFirst(t *testing.T) {
 	s, req := serve(t, says(`{"clues":[{"clue":"boat","targets":["horse"]}, {"clue":"cows","targets":["cow"]},
-		{"clue":"pony","targets":["horse"]}, {"clue":"ponies","targets":["horse"]}, {"clue":"livestock","targets":["horse","cow"]}]}`)), board(t)
+		{"clue":"pony","targets":["horse"]}, {"clue":"ponies","targets":["horse"]},
+		{"clue":"livestock","targets":["horse","cow"]}]}`)), board(t)
 	for limit, want := range map[int]string{
 		0: "[livestock]", 5: "[livestock pony boatdangerous: ship (opponent) is nearer than a target]",
 	} {
@@ -101,7 +108,8 @@ func TestKeepsTheGoodCluesBestFirst(t *testing.T) {
 func TestFallsBack(t *testing.T) {
 	for _, fallback := range []codenames.Strategy{nil, codenames.Naive{Target: new(0.0)}} {
 		s := serve(t, proposes(testKey, "horse"))
-		if s.Fallback = fallback; fallback == nil {
+		s.Fallback = fallback
+		if fallback == nil {
 			fallback = codenames.Human{}
 		}
 		want, _ := fallback.Clues(t.Context(), solvetest.Starter(t), board(t))
@@ -109,7 +117,8 @@ func TestFallsBack(t *testing.T) {
 		if got.Word != want[0].Word || len(s.requests()) != 3 {
 			t.Errorf("got %s after %d requests, want %s after 3", got.Word, len(s.requests()), want[0].Word)
 		}
-		if !strings.Contains(got.Warning, "fallback") || !strings.HasSuffix(got.Warning, want[0].Warning) || strings.Contains(got.Warning, testKey) {
+		if !strings.Contains(got.Warning, "fallback") || !strings.HasSuffix(got.Warning, want[0].Warning) ||
+			strings.Contains(got.Warning, testKey) {
 			t.Errorf("warning %q", got.Warning)
 		}
 	}
@@ -122,10 +131,12 @@ func TestCardsStayData(t *testing.T) {
 	s.clues(t, req)
 	messages := s.requests()[0].Messages
 	var lists map[string][]string
-	if err := json.Unmarshal([]byte(messages[1].Content), &lists); err != nil || strings.Contains(messages[0].Content, "banana") {
+	err := json.Unmarshal([]byte(messages[1].Content), &lists)
+	if err != nil || strings.Contains(messages[0].Content, "banana") {
 		t.Fatalf("sent %q, error %v", messages, err)
 	}
-	if want := "map[assassin:[doctor] forbidden:[pony] neutral:[moon] opponent:[ship] team:[horse cow " + odd + "]]"; fmt.Sprint(lists) != want {
+	want := "map[assassin:[doctor] forbidden:[pony] neutral:[moon] opponent:[ship] team:[horse cow " + odd + "]]"
+	if fmt.Sprint(lists) != want {
 		t.Errorf("sent %v, want %s", lists, want)
 	}
 }
@@ -133,17 +144,20 @@ func TestCardsStayData(t *testing.T) {
 func TestImpossibleRequestIsNotSent(t *testing.T) {
 	s, req := serve(t, says(goodAnswer)), board(t)
 	req.MinTargets = 4
-	if _, err := s.Clues(t.Context(), solvetest.Starter(t), req); !errors.Is(err, codenames.ErrRequest) || len(s.requests()) > 0 {
+	_, err := s.Clues(t.Context(), solvetest.Starter(t), req)
+	if !errors.Is(err, codenames.ErrRequest) || len(s.requests()) > 0 {
 		t.Errorf("got %v after %d requests", err, len(s.requests()))
 	}
 }
 
 func TestNamesAResponseThatIsNoCompletion(t *testing.T) {
 	for body, want := range map[string]string{
-		"<html>": "<html>", "": "it is empty", `{"choices":[]}`: "choices", `{"error":{"message":"no credit for ` + testKey + `"}}`: "no credit for [key]",
+		"<html>": "<html>", "": "it is empty", `{"choices":[]}`: "choices",
+		`{"error":{"message":"no credit for ` + testKey + `"}}`: "no credit for [key]",
 	} {
 		s := serve(t, responds(200, body))
-		if warning := s.clues(t, board(t))[0].Warning; !strings.Contains(warning, "no chat completion") || !strings.Contains(warning, want) {
+		warning := s.clues(t, board(t))[0].Warning
+		if !strings.Contains(warning, "no chat completion") || !strings.Contains(warning, want) {
 			t.Errorf("%s: the warning is %q", body, warning)
 		}
 		if requests := s.requests(); len(requests) != 3 || len(requests[2].Messages) != 2 {
@@ -154,7 +168,8 @@ func TestNamesAResponseThatIsNoCompletion(t *testing.T) {
 
 func TestReadsAnAnswerInParts(t *testing.T) {
 	text, _ := json.Marshal(goodAnswer)
-	s := serve(t, responds(200, `{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":`+string(text)+`}]}}]}`))
+	parts := `[{"type":"thinking"},{"type":"text","text":` + string(text) + `}]`
+	s := serve(t, responds(200, `{"choices":[{"message":{"content":`+parts+`}}]}`))
 	if clue := s.clues(t, board(t))[0]; clue.Word != "livestock" || clue.Warning != "" {
 		t.Errorf("got %s with warning %q", clue.Word, clue.Warning)
 	}

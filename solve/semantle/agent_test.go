@@ -18,7 +18,9 @@ import (
 
 func newBayes(space *solve.Space, opts Options) Agent { return NewBayes(space, opts) }
 
-var agents = map[string]func(*solve.Space, Options) Agent{"bayes": newBayes, "cohort": NewCohort, "gradient": NewGradient}
+var agents = map[string]func(*solve.Space, Options) Agent{
+	"bayes": newBayes, "cohort": NewCohort, "gradient": NewGradient,
+}
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -88,7 +90,8 @@ func TestSameModelIsNoticedDespiteAMistypedScore(t *testing.T) {
 	results[1].Score += 0.5
 	for _, name := range []string{"bayes", "cohort"} {
 		advice := adviceOn(t, agents[name](starter, Options{}), results)
-		if best := advice.Suggestions[0]; best.Word != "river" || best.Probability < 0.99 || advice.SameModel < 0.99 || advice.Plausible != 1 ||
+		best := advice.Suggestions[0]
+		if best.Word != "river" || best.Probability < 0.99 || advice.SameModel < 0.99 || advice.Plausible != 1 ||
 			!reflect.DeepEqual(advice.Suspects, []Suspect{{results[1], right}}) {
 			t.Errorf("%s: %+v", name, advice)
 		}
@@ -101,7 +104,8 @@ func TestAnotherModel(t *testing.T) {
 	if advice.Suggestions[0].Word != "river" || advice.SameModel > 0.01 || advice.Suspects != nil {
 		t.Errorf("bayes: %+v", advice)
 	}
-	if advice := adviceOn(t, NewCohort(starter, Options{}), results); advice.Widened < 1 || len(advice.Suggestions) == 0 {
+	advice = adviceOn(t, NewCohort(starter, Options{}), results)
+	if advice.Widened < 1 || len(advice.Suggestions) == 0 {
 		t.Errorf("cohort: %+v", advice)
 	}
 
@@ -138,7 +142,8 @@ func TestAHintIsNoPossibleSecret(t *testing.T) {
 		agent := taught(t, NewBayes(starter, Options{}), resultsFor(t, other, secret, 15)[:12])
 		hint := must(agent.Hint(t.Context()))
 		for _, s := range must(agent.Suggest(t.Context(), 500)).Suggestions {
-			if s.Word == hint.Word && s.Probability >= 0.003 || s.Probability >= 0.01 && lexicon.Related(hint.Word, s.Word) {
+			if s.Word == hint.Word && s.Probability >= 0.003 ||
+				s.Probability >= 0.01 && lexicon.Related(hint.Word, s.Word) {
 				t.Errorf("%s: the hint %q gives away %+v", secret, hint.Word, s)
 			}
 		}
@@ -150,7 +155,8 @@ func TestEarlyAdviceIsOrdinaryWords(t *testing.T) {
 	if opening := adviceOn(t, agent, nil).Suggestions[0].Word; agent.english.kindPrior(opening) != 1 {
 		t.Errorf("the opening is %q", opening)
 	}
-	if hint := must(taught(t, agent, []Result{{Word: "dog", Score: 12.31}}).Hint(t.Context())); !lexicon.Sayable(hint.Word) {
+	hint := must(taught(t, agent, []Result{{Word: "dog", Score: 12.31}}).Hint(t.Context()))
+	if !lexicon.Sayable(hint.Word) {
 		t.Errorf("the hint is %q", hint.Word)
 	}
 }
@@ -172,7 +178,8 @@ func TestRanksShowWhichScoreIsWrong(t *testing.T) {
 		{Result: Result{Score: 4.1, Rank: 980}}, {Result: Result{Score: 36, Rank: 900}},
 		{Result: Result{Score: 20, Cold: true}}, {Result: Result{Score: 29, Cold: true}},
 	}
-	if got, want := mistypePriors(guesses, Nearest{60, 48, 27}), []float64{0.99, mistypeRate / 10, mistypeRate, 0.5}; !slices.Equal(got, want) {
+	got, want := mistypePriors(guesses, Nearest{60, 48, 27}), []float64{0.99, mistypeRate / 10, mistypeRate, 0.5}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -190,12 +197,15 @@ func TestNearestTellsApartWordsThatFitOneScore(t *testing.T) {
 
 func TestEveryAgentKeepsTheContract(t *testing.T) {
 	words := []string{"north", "south", "east", "west", "up", "down", "here", "twin", "void"}
-	space := solvetest.Space(t, words, [][]float32{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, 1, 1}, {1, 1, 1}, {0, 0, 0}})
+	space := solvetest.Space(t, words, [][]float32{
+		{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {1, 1, 1}, {1, 1, 1}, {0, 0, 0},
+	})
 	for name, newAgent := range agents {
 		for _, detuning := range []Detuning{{}, CohortLikeAPerson(), GradientLikeAPerson()} {
 			agent := newAgent(space, Options{Candidates: space.FilterOf(words[1:]...), Detuning: detuning})
 			for result, want := range map[Result]error{
-				{Word: "void"}: ErrUnknownWord, {Word: "ups"}: ErrUnknownWord, {Word: "up", Score: math.NaN()}: ErrScore, {Word: "up", Score: -101}: ErrScore,
+				{Word: "void"}: ErrUnknownWord, {Word: "ups"}: ErrUnknownWord,
+				{Word: "up", Score: math.NaN()}: ErrScore, {Word: "up", Score: -101}: ErrScore,
 			} {
 				if err := agent.Observe(result); !errors.Is(err, want) {
 					t.Errorf("%s: %+v gave %v", name, result, err)
@@ -212,7 +222,8 @@ func TestEveryAgentKeepsTheContract(t *testing.T) {
 				guessed = append(guessed, advice.Suggestions[0].Word)
 				advice = adviceOn(t, agent, []Result{{Word: advice.Suggestions[0].Word, Score: -90}})
 			}
-			if slices.Sort(guessed); !slices.Equal(guessed, []string{"down", "east", "here", "twin", "up", "west"}) {
+			slices.Sort(guessed)
+			if !slices.Equal(guessed, []string{"down", "east", "here", "twin", "up", "west"}) {
 				t.Errorf("%s, %+v: guessed %v", name, detuning, guessed)
 			}
 		}
@@ -248,9 +259,12 @@ func TestACapitalisedGuessLeavesItsWordOpen(t *testing.T) {
 func TestScorer(t *testing.T) {
 	starter := solvetest.Starter(t)
 	scorer := must(NewScorer(t.Context(), starter, "river"))
-	nearest := must(starter.Search(t.Context(), scorer.secret.Vector, store.SearchOptions{Limit: 11, Engine: store.Scan}))
+	nearest := must(starter.Search(t.Context(), scorer.secret.Vector,
+		store.SearchOptions{Limit: 11, Engine: store.Scan}))
 	for place, m := range nearest {
-		if got := must(scorer.Score(m.Word)); got.Rank != TopRank-place || math.Abs(got.Score-100*float64(m.Similarity)) > rounding || got.Won() != (place == 0) {
+		got := must(scorer.Score(m.Word))
+		if got.Rank != TopRank-place || math.Abs(got.Score-100*float64(m.Similarity)) > rounding ||
+			got.Won() != (place == 0) {
 			t.Errorf("neighbour %d: %+v", place, got)
 		}
 	}
@@ -277,7 +291,10 @@ func TestSimulation(t *testing.T) {
 		scorer *solve.Space
 		median float64
 	}{{"bayes", starter, 3}, {"cohort", starter, 3}, {"gradient", starter, 150}, {"bayes", other, 20}} {
-		s := Simulation{Space: starter, Scorer: test.scorer, NewAgent: agents[test.agent], Secrets: Secrets(other), Games: 5, MaxGuesses: 500}
+		s := Simulation{
+			Space: starter, Scorer: test.scorer, NewAgent: agents[test.agent], Secrets: Secrets(other), Games: 5,
+			MaxGuesses: 500,
+		}
 		games := must(s.Run(t.Context()))
 		if got := Summarise(games); got.Failures > 0 || got.Median > test.median {
 			t.Errorf("%s: %+v", test.agent, got)
@@ -287,8 +304,12 @@ func TestSimulation(t *testing.T) {
 			t.Errorf("%s played the first game in two ways", test.agent)
 		}
 	}
-	s := Simulation{Space: starter, Scorer: other, NewAgent: newBayes, Secrets: []string{"river"}, Games: 1, MaxGuesses: 3, AnyWord: true}
-	if games := must(s.Run(t.Context())); games[0].Rejected == 0 || len(games[0].Results) != 3 || Summarise(games).Failures != 1 {
+	s := Simulation{
+		Space: starter, Scorer: other, NewAgent: newBayes, Secrets: []string{"river"}, Games: 1, MaxGuesses: 3,
+		AnyWord: true,
+	}
+	games := must(s.Run(t.Context()))
+	if games[0].Rejected == 0 || len(games[0].Results) != 3 || Summarise(games).Failures != 1 {
 		t.Errorf("%+v", games)
 	}
 	s.Secrets = []string{"zzzq"}
@@ -308,7 +329,8 @@ func TestSummarise(t *testing.T) {
 	for _, n := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 55} {
 		games = append(games, Game{Results: slices.Repeat([]Result{{Score: 100 - float64(n/55)}}, n)})
 	}
-	if got, want := Summarise(games), (Summary{Mean: 10, Median: 5.5, Percentile90: 9, Most: 55, Failures: 1}); got != want {
+	got, want := Summarise(games), (Summary{Mean: 10, Median: 5.5, Percentile90: 9, Most: 55, Failures: 1})
+	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -363,7 +385,8 @@ func TestNoOffensiveWordIsVolunteered(t *testing.T) {
 				}
 			}
 		}
-		if best := adviceOn(t, newAgent(starter, Options{}), exact).Suggestions[0]; (best.Word == "shit") != (name != "gradient") {
+		best := adviceOn(t, newAgent(starter, Options{}), exact).Suggestions[0]
+		if (best.Word == "shit") != (name != "gradient") {
 			t.Errorf("%s suggests %+v when the scores prove the secret", name, best)
 		}
 	}

@@ -34,7 +34,9 @@ func simulation(t *testing.T, agent string, scorer *solve.Space) Simulation {
 
 // share returns the share of games that were won in least to most guesses.
 func share(games []Game, least, most int) float64 {
-	within := slices.DeleteFunc(slices.Clone(games), func(g Game) bool { return !g.Won() || len(g.Results) < least || len(g.Results) > most })
+	within := slices.DeleteFunc(slices.Clone(games), func(g Game) bool {
+		return !g.Won() || len(g.Results) < least || len(g.Results) > most
+	})
 	return float64(len(within)) / float64(len(games))
 }
 
@@ -83,7 +85,8 @@ func TestEvalOtherModels(t *testing.T) {
 				rejected += game.Rejected
 			}
 			got, within30 := Summarise(games), share(games, 1, 30)
-			t.Logf("%+v, %.1f%% within 30, %.1f rejected a game", got, 100*within30, float64(rejected)/float64(len(games)))
+			t.Logf("%+v, %.1f%% within 30, %.1f rejected a game",
+				got, 100*within30, float64(rejected)/float64(len(games)))
 			if got.Median > test.mostMedian || within30 < test.leastWithin30 || got.Failures > 0 {
 				t.Errorf("want a median of at most %v, %.0f%% within 30 and no failures",
 					test.mostMedian, 100*test.leastWithin30)
@@ -106,7 +109,8 @@ func TestEvalRealTable(t *testing.T) {
 		return row
 	})
 	for name, text := range map[string]string{
-		"as copied": text, "guesses 1 to 80": first80, "no heading": rows, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
+		"as copied": text, "guesses 1 to 80": first80, "no heading": rows,
+		"CRLF":   strings.ReplaceAll(text, "\n", "\r\n"),
 		"spaces": strings.ReplaceAll(text, "\t", " "), "decimal commas": strings.ReplaceAll(text, ".", ","),
 	} {
 		advice := adviceOn(t, NewBayes(solvetest.Starter(t), Options{}), must(ParseTable(text)).Results)
@@ -124,7 +128,9 @@ func TestEvalRealTable(t *testing.T) {
 // stuckGames calls visit with games of 60 random guesses.
 func stuckGames(t *testing.T, model string, games int, visit func(*Bayes, *Scorer, []Result)) {
 	starter, scorerModel := solvetest.Starter(t), solvetest.Measured(t, model)
-	secrets := slices.DeleteFunc(heldOut(t), func(word string) bool { return !knows(starter, word) || !knows(scorerModel, word) })
+	secrets := slices.DeleteFunc(heldOut(t), func(word string) bool {
+		return !knows(starter, word) || !knows(scorerModel, word)
+	})
 	random := rand.New(rand.NewPCG(1, 0))
 	for _, secret := range secrets[:games] {
 		scorer := must(NewScorer(t.Context(), scorerModel, secret))
@@ -143,11 +149,13 @@ func TestEvalMistypes(t *testing.T) {
 		accused += min(1, len(adviceOn(t, agent, nil).Suspects))
 		wrong := results[0]
 		wrong.Score += 40
-		if slices.ContainsFunc(adviceOn(t, agent, []Result{wrong}).Suspects, func(s Suspect) bool { return s.Result == wrong }) {
+		if slices.ContainsFunc(adviceOn(t, agent, []Result{wrong}).Suspects,
+			func(s Suspect) bool { return s.Result == wrong }) {
 			caught++
 		}
 	})
-	t.Logf("of %d games, a right score is doubted in %d, and one that is 40 too high is caught in %d", games, accused, caught)
+	t.Logf("of %d games, a right score is doubted in %d, and one that is 40 too high is caught in %d",
+		games, accused, caught)
 	if accused > 1 || caught < 97 {
 		t.Error("want at most 1 doubted, and at least 97 caught")
 	}
@@ -156,7 +164,9 @@ func TestEvalMistypes(t *testing.T) {
 // A person skips a hint that the page rejects, and asks again after one that is no warmer.
 func TestEvalHints(t *testing.T) {
 	const games, mostHints, mostRejected = 100, 3, 10
-	for model, least := range map[string]struct{ first, anyOfThree int }{"googlenews": {39, 56}, "numberbatch": {82, 94}} {
+	for model, least := range map[string]struct{ first, anyOfThree int }{
+		"googlenews": {39, 56}, "numberbatch": {82, 94},
+	} {
 		var (
 			given, warmer [mostHints]int
 			spoiled       int
@@ -186,7 +196,8 @@ func TestEvalHints(t *testing.T) {
 				}
 			}
 		})
-		t.Logf("%s, %d games: of %v first, second and third hints, %v are warmer, and %d the secret", model, games, given, warmer, spoiled)
+		t.Logf("%s, %d games: of %v first, second and third hints, %v are warmer, and %d the secret",
+			model, games, given, warmer, spoiled)
 		if warmer[0] < least.first || warmer[0]+warmer[1]+warmer[2] < least.anyOfThree || spoiled > 1 {
 			t.Errorf("%s: want at least %+v warmer, and at most 1 the secret", model, least)
 		}

@@ -38,7 +38,8 @@ func hear(t *testing.T, space *solve.Space, clues []string, cards ...string) []*
 
 func TestEveryKindOfEvidenceIsFitted(t *testing.T) {
 	for name, w := range fitted() {
-		if got, want := slices.Sorted(maps.Keys(w.Evidence)), slices.Sorted(slices.Values(w.Names())); !slices.Equal(got, want) {
+		got, want := slices.Sorted(maps.Keys(w.Evidence)), slices.Sorted(slices.Values(w.Names()))
+		if !slices.Equal(got, want) {
 			t.Errorf("%s has weights for %v, but the evidence is %v; run make fit", name, got, want)
 		}
 	}
@@ -47,8 +48,10 @@ func TestEveryKindOfEvidenceIsFitted(t *testing.T) {
 func TestReasons(t *testing.T) {
 	for pair, want := range map[[2]string]string{
 		{"snow", "ball"}: "snow+ball", {"ball", "snow"}: "snow+ball", {"bird", "robin"}: "a kind of bird",
-		{"poodle", "dog"}: "poodle is a kind of dog", {"cave", "bat"}: "bat, as in vampire", {"pitch", "bat"}: "bat, as in baseball", {"banana", "monkey"}: "goes with banana",
-		{"k", "kangaroo"}: "starts with k", {"banana", "piano"}: "", {"sofas", "armchairs"}: "goes with sofa", {"violist", "cellist"}: "close in meaning",
+		{"poodle", "dog"}: "poodle is a kind of dog", {"cave", "bat"}: "bat, as in vampire",
+		{"pitch", "bat"}: "bat, as in baseball", {"banana", "monkey"}: "goes with banana",
+		{"k", "kangaroo"}: "starts with k", {"banana", "piano"}: "", {"sofas", "armchairs"}: "goes with sofa",
+		{"violist", "cellist"}: "close in meaning",
 	} {
 		if got := hear(t, solvetest.Starter(t), pair[:1], pair[1])[0].Reason(0); got != want {
 			t.Errorf("%v: got %q, want %q", pair, got, want)
@@ -83,7 +86,8 @@ func TestListsServeAModelThatKeepsCase(t *testing.T) {
 			words[i] = strings.ToUpper(word[:1]) + word[1:]
 		}
 	}
-	if got := hear(t, solvetest.Space(t, words, vectors), []string{"tea"}, "london", "paris")[0].Support; !slices.Equal(got, want) {
+	got := hear(t, solvetest.Space(t, words, vectors), []string{"tea"}, "london", "paris")[0].Support
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, but %v in lower case", got, want)
 	}
 }
