@@ -63,7 +63,7 @@ func TestARefusalTellsAndChangesNothing(t *testing.T) {
 	defer server.Close()
 	s := restrictedSession(t, Options{}.Restricted())
 	state := func() string {
-		return fmt.Sprint(must(os.ReadDir(".")), must(os.ReadFile("words.txt")), exec(t, s, "SELECT word, vector").Rows,
+		return fmt.Sprint(must(os.ReadDir(".")), string(must(os.ReadFile("words.txt"))), exec(t, s, "SELECT word, vector").Rows,
 			exec(t, s, "SHOW MODELS").Rows, exec(t, s, "SHOW SETTINGS").Rows)
 	}
 	before := state()

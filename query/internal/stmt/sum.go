@@ -85,11 +85,12 @@ func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
 func hyphenated(terms []syntax.Term) (runs [][]string) {
 	for i, term := range terms {
 		bare := term.Literal == nil && term.End-term.Start == len(term.Text)
-		if i > 0 && bare && term.Weight < 0 && term.Start == terms[i-1].End+1 && runs[len(runs)-1] != nil {
+		switch {
+		case i > 0 && bare && term.Weight < 0 && term.Start == terms[i-1].End+1 && runs[len(runs)-1] != nil:
 			runs[len(runs)-1] = append(runs[len(runs)-1], term.Text)
-		} else if bare {
+		case bare:
 			runs = append(runs, []string{term.Text})
-		} else {
+		default:
 			runs = append(runs, nil)
 		}
 	}
