@@ -27,6 +27,8 @@ type backedUpModel struct {
 	Name        string `json:"name"`
 	Indexed     bool   `json:"indexed"`
 	ByFrequency bool   `json:"byFrequency"`
+	ExactKeys   bool   `json:"exactKeys,omitempty"`
+	TextModel   string `json:"textModel,omitempty"`
 }
 
 // Backup writes all the models to one file, while the store stays in use, and describes them. Each is as it was at one
@@ -57,40 +59,45 @@ func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []I
 			return archive.CreateHeader(&zip.FileHeader{Name: path.Join(name, blob), Method: zip.Store})
 		}
 	}
-	err = writeBlob(folder(""), backupFormat, func(w io.Writer) error {
-		_, err := io.WriteString(w, catalog.FormatText(catalog.FormatVersion))
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
+	format := 1 // the oldest that can hold the models
 	list := make([]backedUpModel, 0, len(models))
 	for _, model := range models {
-		info, err := s.backUp(ctx, model.Name, folder(strconv.Itoa(len(list))))
+		info, hasFields, err := s.backUp(ctx, model.Name, folder(strconv.Itoa(len(list))))
 		if errors.Is(err, ErrNoModel) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		written, list = append(written, info), append(list, backedUpModel{info.Name, info.Indexed, info.ByFrequency})
+		if hasFields {
+			format = catalog.FieldsFormat
+		}
+		written = append(written, info)
+		list = append(list, backedUpModel{info.Name, info.Indexed, info.ByFrequency, info.ExactKeys, info.TextModel})
+	}
+	err = writeBlob(folder(""), backupFormat, func(w io.Writer) error {
+		_, err := io.WriteString(w, catalog.FormatText(format))
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return written, writeBlob(folder(""), backupModels, asJSON(list))
 }
 
-func (s *Store) backUp(ctx context.Context, name string, create createBlob) (Info, error) {
+func (s *Store) backUp(ctx context.Context, name string, create createBlob) (_ Info, hasFields bool, err error) {
 	if s.generations != "" && s.cached(name).snapshot == nil {
 		defer s.latest.Delete(name) // All the models together may not fit in memory.
 	}
 	snapshot, err := s.Model(name).Snapshot(ctx)
 	if err != nil {
-		return Info{}, err
+		return Info{}, false, err
 	}
 	b, err := snapshot.flatten(ctx, true, nil)
 	if err != nil {
-		return Info{}, err
+		return Info{}, false, err
 	}
-	return infoOf(snapshot.manifest), b.write(create, false)
+	return infoOf(snapshot.manifest), len(b.schema) > 0, b.write(create, false)
 }
 
 // Restore puts the models of a backup into the store, all or none, and describes
@@ -171,7 +178,7 @@ func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []b
 	var names []string
 	for i, model := range list {
 		b, err := readBase(ctx, backupFolder(archive, strconv.Itoa(i)))
-		err = errors.Join(err, validateName(model.Name))
+		err = errors.Join(err, validateName("a model", model.Name))
 		if err == nil && model.Indexed && b.graph == nil {
 			b, err = b.withGraph(ctx, nil)
 		}
@@ -182,7 +189,10 @@ func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []b
 		if err != nil {
 			return nil, err
 		}
-		info := Info{Name: model.Name, Indexed: model.Indexed, ByFrequency: model.ByFrequency}
+		info := Info{
+			Name: model.Name, Indexed: model.Indexed, ByFrequency: model.ByFrequency,
+			ExactKeys: model.ExactKeys, TextModel: model.TextModel,
+		}
 		manifests[i] = newManifest(info, id, b)
 		restored, names = append(restored, infoOf(manifests[i])), append(names, model.Name)
 		if p.store.generations == "" {

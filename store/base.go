@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bufio"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -21,6 +22,8 @@ type base struct {
 	words    *wordlist.List
 	ranks    []uint32
 	nextRank int
+	fields   []Fields // nil if the schema is empty
+	schema   schema
 	rows     *index.Rows
 	graph    *index.Graph // nil without an index
 
@@ -30,7 +33,7 @@ type base struct {
 
 // withoutGraph returns a base that shares the rows of b.
 func (b *base) withoutGraph() *base {
-	return &base{words: b.words, ranks: b.ranks, nextRank: b.nextRank, rows: b.rows}
+	return &base{words: b.words, ranks: b.ranks, nextRank: b.nextRank, fields: b.fields, schema: b.schema, rows: b.rows}
 }
 
 // withGraph returns a base that shares the rows of b and has a new graph.
@@ -58,15 +61,17 @@ func (b *base) coderEngine(ctx context.Context) (_ *coderhnsw.Engine, err error)
 }
 
 type baseBuilder struct {
-	words wordlist.List
-	ranks []uint32
-	rows  *index.Builder
+	words  wordlist.List
+	ranks  []uint32
+	fields []Fields
+	schema schema
+	rows   *index.Builder
 }
 
 func newBaseBuilder(dims int) *baseBuilder { return &baseBuilder{rows: index.NewBuilder(dims)} }
 
 // add appends a row, unless the word is there already. After an error the builder must not be used.
-func (b *baseBuilder) add(word string, rank int, vector []float32) (added bool, err error) {
+func (b *baseBuilder) add(word string, rank int, vector []float32, fields Fields) (added bool, err error) {
 	if err := validateWord(word); err != nil {
 		return false, err
 	}
@@ -77,6 +82,14 @@ func (b *baseBuilder) add(word string, rank int, vector []float32) (added bool, 
 	if err := validateSize(b.words.Len()); err != nil {
 		return false, err
 	}
+	b.schema, err = b.schema.with(fields)
+	if err != nil {
+		return false, err
+	}
+	if len(b.schema) > 0 {
+		// The rows before the first with a field have none.
+		b.fields = append(append(b.fields, make([]Fields, len(b.ranks)-len(b.fields))...), fields)
+	}
 	b.ranks = append(b.ranks, uint32(rank))
 	return true, b.rows.Add(vector)
 }
@@ -86,7 +99,9 @@ func (b *baseBuilder) finish(ctx context.Context, nextRank int) (*base, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &base{words: &b.words, ranks: b.ranks, nextRank: nextRank, rows: rows}, nil
+	return &base{
+		words: &b.words, ranks: b.ranks, nextRank: nextRank, fields: b.fields, schema: b.schema, rows: rows,
+	}, nil
 }
 
 // A base is kept as these blobs, in a generation or in a backup.
@@ -95,6 +110,7 @@ const (
 	wordsBlob   = "words"
 	ranksBlob   = "ranks"
 	vectorsBlob = "vectors"
+	fieldsBlob  = "fields"
 	codesBlob   = "codes"
 	graphBlob   = "graph"
 )
@@ -111,6 +127,10 @@ type shape struct {
 	// The versions of the blobs that can be rebuilt, or 0 for one left out.
 	Codes int `json:"codes"`
 	Graph int `json:"graph"`
+	// A base with fields gives its size as Records, and Rows as -1. A program that knows only
+	// format 1, and had the store open when it changed, then refuses the base rather than drop its fields.
+	Records int    `json:"records,omitempty"`
+	Columns schema `json:"columns,omitempty"`
 }
 
 func (b *base) write(create createBlob, withCodes bool) error {
@@ -124,6 +144,10 @@ func (b *base) write(create createBlob, withCodes bool) error {
 	write(wordsBlob, b.words.Write)
 	write(ranksBlob, func(w io.Writer) error { return binary.Write(w, binary.LittleEndian, b.ranks) })
 	write(vectorsBlob, b.rows.WriteVectors)
+	if len(b.schema) > 0 {
+		s.Rows, s.Records, s.Columns = -1, s.Rows, b.schema
+		write(fieldsBlob, b.writeFields)
+	}
 	if withCodes {
 		s.Codes = index.CodesVersion
 		write(codesBlob, b.rows.WriteCodes)
@@ -133,6 +157,33 @@ func (b *base) write(create createBlob, withCodes bool) error {
 		write(graphBlob, b.graph.Write)
 	}
 	write(shapeBlob, asJSON(s))
+	return err
+}
+
+// writeFields writes each row's fields after a uint32 with their length.
+func (b *base) writeFields(w io.Writer) error {
+	buffered := bufio.NewWriter(w)
+	for _, f := range b.fields {
+		_, _ = buffered.Write(binary.LittleEndian.AppendUint32(buffered.AvailableBuffer(), uint32(len(f.encoded))))
+		_, _ = buffered.WriteString(f.encoded) // Flush returns the error.
+	}
+	return buffered.Flush()
+}
+
+func (b *base) readFields(open openBlob, s shape) error {
+	if len(s.Columns) == 0 {
+		return nil
+	}
+	data, err := readWhole(open, fieldsBlob)
+	b.schema = s.Columns
+	for err == nil && len(data) > 0 {
+		var f Fields
+		f, data, err = cutFields(data)
+		b.fields = append(b.fields, f)
+	}
+	if err == nil && len(b.fields) != s.Rows {
+		return fault.Corrupt("%d rows have fields for %d", s.Rows, len(b.fields))
+	}
 	return err
 }
 
@@ -155,12 +206,16 @@ func readBase(ctx context.Context, open openBlob) (*base, error) {
 	if err := readJSON(open, shapeBlob, &s); err != nil {
 		return nil, err
 	}
+	if len(s.Columns) > 0 {
+		s.Rows = s.Records
+	}
 	if s.Rows < 0 || validateSize(s.Rows) != nil || validateDimensions(s.Dimensions) != nil {
 		return nil, fault.Corrupt("impossible shape %d × %d", s.Rows, s.Dimensions)
 	}
 	b := &base{nextRank: s.NextRank}
 	var group errgroup.Group
 	group.Go(func() error { return b.readWords(open, s) })
+	group.Go(func() error { return b.readFields(open, s) })
 	group.Go(func() error {
 		err := b.readRows(ctx, open, s, s.Codes == index.CodesVersion)
 		if errors.Is(err, ErrCorrupt) {

@@ -99,13 +99,20 @@ func (s *Snapshot) flatten(ctx context.Context, keepGraph bool, progress func(do
 		return s.base.withoutGraph(), nil
 	}
 	builder, moved := newBaseBuilder(s.Dimensions()), slices.Repeat([]int32{-1}, s.base.rows.Len())
-	var vector []float32
+	builder.schema = s.schema
+	var vector, older []float32
 	for id := range s.ids() {
+		vector = s.vector(vector[:0], id)
 		if id < s.deltaStart {
 			moved[id] = int32(builder.words.Len())
+		} else if row, ok := s.base.words.Find(s.word(id)); ok {
+			// A record whose fields alone have changed keeps its links in the graph.
+			older = s.vector(older[:0], row)
+			if slices.Equal(vector, older) {
+				moved[row] = int32(builder.words.Len())
+			}
 		}
-		vector = s.vector(vector[:0], id)
-		if _, err := builder.add(s.word(id), s.rank(id), vector); err != nil || ctx.Err() != nil {
+		if _, err := builder.add(s.word(id), s.rank(id), vector, s.fields(id)); err != nil || ctx.Err() != nil {
 			return nil, errors.Join(err, ctx.Err())
 		}
 	}

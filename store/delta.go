@@ -2,9 +2,7 @@ package store
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/cluedb/cluedb/index"
@@ -17,6 +15,7 @@ import (
 type delta struct {
 	words  []string
 	ranks  []uint32
+	fields []Fields
 	rows   *index.Rows
 	newest *sync.Map // word → *version
 }
@@ -45,9 +44,10 @@ func (d *delta) find(word string) (row int, ok bool) {
 	return 0, false
 }
 
-func (d *delta) add(word string, rank int, vector []float32) {
-	d.newest.Store(word, &version{len(d.words), d.versions(word)})
-	d.words, d.ranks, d.rows = append(d.words, word), append(d.ranks, uint32(rank)), d.rows.Append(vector)
+func (d *delta) add(c change, rank int) {
+	d.newest.Store(c.word, &version{len(d.words), d.versions(c.word)})
+	d.words, d.ranks = append(d.words, c.word), append(d.ranks, uint32(rank))
+	d.fields, d.rows = append(d.fields, c.fields), d.rows.Append(c.vector)
 }
 
 // canCatchUp reports whether s, which may be nil, has the generation of m and is not ahead of its log.
@@ -71,6 +71,13 @@ func (s *Snapshot) catchUp(tx *catalog.Tx, m catalog.Manifest) (*Snapshot, error
 	}
 	next := *s
 	next.manifest = m
+	// This can fail, so it comes before anything is added to the shared delta.
+	for _, c := range changes {
+		next.schema, err = next.schema.with(c.fields)
+		if err != nil {
+			return nil, fault.Corrupt("a logged write: %s", err.Error())
+		}
+	}
 	copiedDead := false
 	for _, c := range changes {
 		rank := next.nextRank
@@ -83,98 +90,87 @@ func (s *Snapshot) catchUp(tx *catalog.Tx, m catalog.Manifest) (*Snapshot, error
 			rank = next.rank(id)
 		}
 		if !c.delete {
-			next.delta.add(c.word, rank, c.vector)
+			next.delta.add(c, rank)
 			next.nextRank = max(next.nextRank, rank+1)
 		}
 	}
 	return &next, nil
 }
 
-// A Batch collects writes for [Model.Batch], which validates them.
-type Batch struct{ changes []change }
-
-// Put adds a [Model.Put] to the batch. It copies the vector.
-func (b *Batch) Put(word string, vector []float32) {
-	b.changes = append(b.changes, change{word: word, vector: slices.Clone(vector)})
-}
-
-// Delete adds a [Model.Delete] to the batch.
-func (b *Batch) Delete(word string) { b.changes = append(b.changes, change{word: word, delete: true}) }
-
+// A change is one write, as the log holds it.
 type change struct {
 	word   string
 	vector []float32
+	fields Fields
 	delete bool
 }
 
-// sizeAfter validates changes, and returns how many words they would leave.
-func (s *Snapshot) sizeAfter(changes []change) (int, error) {
-	size, present := s.Len(), make(map[string]bool, len(changes))
-	for _, c := range changes {
-		exists, changed := present[c.word]
-		if !changed {
-			_, exists = s.find(c.word)
-		}
-		present[c.word] = !c.delete
-		if c.delete {
-			size--
-			if !exists {
-				return 0, notFound(c.word)
-			}
-			continue
-		}
-		if err := validateWord(c.word); err != nil {
-			return 0, err
-		}
-		if err := index.Validate(c.vector, s.Dimensions()); err != nil {
-			return 0, fmt.Errorf("%.40q: %w", c.word, err)
-		}
-		if !exists {
-			size++
-		}
-	}
-	return size, validateSize(size)
-}
-
-// In the log, a change is a uint16 with the length of its word and this flag,
-// the word, and unless it is a deletion the vector.
-const deleteFlag = 1 << 15
+// In the log, a change is a uint16 with the length of its word and these flags, the word,
+// the vector unless it is a deletion, and any fields after a uint32 with their length.
+const (
+	deleteFlag = 1 << 15
+	fieldsFlag = 1 << 14
+)
 
 func encodeChanges(changes []change) (records [][]byte) {
 	var record []byte
 	for _, c := range changes {
-		if len(record)+2+len(c.word)+4*len(c.vector) > catalog.MaxRecord {
+		if len(record) > 0 && len(record)+6+len(c.word)+4*len(c.vector)+len(c.fields.encoded) > catalog.MaxRecord {
 			records, record = append(records, record), nil
 		}
 		header := uint16(len(c.word))
 		if c.delete {
 			header |= deleteFlag
 		}
+		if c.fields != (Fields{}) {
+			header |= fieldsFlag
+		}
 		record = append(binary.LittleEndian.AppendUint16(record, header), c.word...)
 		record, _ = binary.Append(record, binary.LittleEndian, c.vector) // It cannot fail for floats.
+		if header&fieldsFlag != 0 {
+			record = binary.LittleEndian.AppendUint32(record, uint32(len(c.fields.encoded)))
+			record = append(record, c.fields.encoded...)
+		}
 	}
 	return append(records, record)
 }
 
-func decodeChanges(changes []change, record []byte, dims int) ([]change, error) {
-	for len(record) >= 2 {
+func decodeChanges(changes []change, record []byte, dims int) (_ []change, err error) {
+	cutShort := func() error { return fault.Corrupt("a logged write is cut short") }
+	for len(record) > 0 {
+		if len(record) < 2 {
+			return nil, cutShort()
+		}
 		header := binary.LittleEndian.Uint16(record)
 		c := change{delete: header&deleteFlag != 0}
 		if !c.delete {
 			c.vector = make([]float32, dims)
 		}
-		wordEnd := 2 + int(header&^deleteFlag)
+		wordEnd := 2 + int(header&^(deleteFlag|fieldsFlag))
 		if len(record) < wordEnd+4*len(c.vector) {
-			break
+			return nil, cutShort()
 		}
 		c.word, record = string(record[2:wordEnd]), record[wordEnd:]
 		for i := range c.vector {
 			c.vector[i], record = math.Float32frombits(binary.LittleEndian.Uint32(record)), record[4:]
 		}
+		if header&fieldsFlag != 0 {
+			c.fields, record, err = cutFields(record)
+			if err != nil {
+				return nil, err
+			}
+		}
 		changes = append(changes, c)
 	}
-	if len(record) > 0 {
-		return nil, fault.Corrupt("a logged write is cut short")
-	}
 	return changes, nil
+}
+
+// cutFields splits off fields that follow a uint32 with their length.
+func cutFields(data []byte) (f Fields, rest []byte, err error) {
+	if len(data) < 4 || uint64(binary.LittleEndian.Uint32(data)) > uint64(len(data)-4) {
+		return f, nil, fault.Corrupt("a record's fields are cut short")
+	}
+	end := 4 + int(binary.LittleEndian.Uint32(data))
+	f, err = decodeFields(string(data[4:end]))
+	return f, data[end:], err
 }

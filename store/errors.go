@@ -18,6 +18,9 @@ const (
 	MaxWords      = 100_000_000
 	MaxNameBytes  = 100
 	MaxModels     = 1000
+	// MaxFields bounds the names of fields in a model, and MaxFieldBytes the fields of one record.
+	MaxFields     = 256
+	MaxFieldBytes = 512 << 10
 )
 
 var (
@@ -59,10 +62,10 @@ func invalid(format string, args ...any) error {
 
 func notFound(word string) error { return fmt.Errorf("%w: %q", ErrNotFound, word) }
 
-func validateName(name string) error {
+func validateName(of, name string) error {
 	if name == "" || len(name) > MaxNameBytes || !utf8.ValidString(name) ||
 		strings.ContainsFunc(name, unicode.IsControl) {
-		return invalid("a model's name is 1 to %d bytes of printable text, not %.120q", MaxNameBytes, name)
+		return invalid("%s's name is 1 to %d bytes of printable text, not %.120q", of, MaxNameBytes, name)
 	}
 	return nil
 }

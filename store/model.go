@@ -45,47 +45,6 @@ func (m *Model) Get(ctx context.Context, word string) (Entry, error) {
 	return entry, nil
 }
 
-// Put sets a word's vector. A new word takes the next rank, and a word that is there keeps its own.
-func (m *Model) Put(ctx context.Context, word string, vector []float32) error {
-	return m.write(ctx, []change{{word: word, vector: vector}})
-}
-
-// Delete removes a word, or fails with [ErrNotFound].
-func (m *Model) Delete(ctx context.Context, word string) error {
-	return m.write(ctx, []change{{word: word, delete: true}})
-}
-
-// Batch makes the writes that fill asks for, in order, and all or none of them. It is much faster than making them one
-// by one. To fill a large model, [Store.Import] is faster still.
-func (m *Model) Batch(ctx context.Context, fill func(*Batch) error) error {
-	var b Batch
-	if err := fill(&b); err != nil {
-		return err
-	}
-	if len(b.changes) == 0 {
-		_, err := m.Snapshot(ctx)
-		return err
-	}
-	return m.write(ctx, b.changes)
-}
-
-func (m *Model) write(ctx context.Context, changes []change) error {
-	var manifest catalog.Manifest
-	err := m.transact(ctx, m.store.catalog.Update, func(tx *catalog.Tx, before *Snapshot) (err error) {
-		manifest = before.manifest
-		manifest.Pending += len(changes)
-		manifest.Words, err = before.sizeAfter(changes)
-		if err == nil {
-			tx.Append(manifest, encodeChanges(changes))
-		}
-		return err
-	})
-	if err == nil {
-		m.compactIfDue(ctx, manifest)
-	}
-	return err
-}
-
 // A cachedSnapshot is the latest state of a model that this process has seen.
 type cachedSnapshot struct {
 	snapshot *Snapshot

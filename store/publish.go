@@ -10,8 +10,9 @@ import (
 
 // A publication writes generations that no reader can see yet, then commits them all at once.
 type publication struct {
-	store    *Store
-	replaced []catalog.Manifest
+	store     *Store
+	replaced  []catalog.Manifest
+	hasFields bool // some generation that was saved
 }
 
 // publish runs write, which saves generations and commits them, and afterwards
@@ -40,6 +41,7 @@ func (s *Store) publish(ctx context.Context, write func(*publication) error) err
 // save writes b and returns the name of its generation.
 func (p *publication) save(ctx context.Context, b *base) (string, error) {
 	id := generation.NewID()
+	p.hasFields = p.hasFields || len(b.schema) > 0
 	if p.store.generations == "" {
 		return id, nil
 	}
@@ -51,6 +53,9 @@ func (p *publication) save(ctx context.Context, b *base) (string, error) {
 func (p *publication) set(tx *catalog.Tx, m catalog.Manifest, b *base) {
 	if old, ok := tx.Model(m.Name); ok {
 		p.replaced = append(p.replaced, old)
+	}
+	if p.hasFields {
+		tx.RequireFormat(catalog.FieldsFormat)
 	}
 	tx.Set(m)
 	if b == nil {
@@ -64,6 +69,7 @@ func (p *publication) set(tx *catalog.Tx, m catalog.Manifest, b *base) {
 func newManifest(info Info, id string, b *base) catalog.Manifest {
 	return catalog.Manifest{
 		Name: info.Name, Indexed: info.Indexed, ByFrequency: info.ByFrequency,
+		ExactKeys: info.ExactKeys, TextModel: info.TextModel,
 		Words: b.rows.Len(), Dimensions: b.rows.Dimensions(), Generation: id, Log: id,
 	}
 }

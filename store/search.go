@@ -33,7 +33,11 @@ type SearchOptions struct {
 	Limit   int      // the most matches to return; zero means 10
 	Filter  *Filter  // the words that may match
 	Exclude []string // words that may not
-	Engine  Engine
+	// Where, unless nil, selects the records that may match, in place of Filter.
+	Where *Predicate
+	// MinSimilarity, unless nil, leaves out the matches whose cosine is below it.
+	MinSimilarity *float64
+	Engine        Engine
 	// Effort is how widely a graph is searched: more finds more, more slowly. Zero
 	// picks an effort that found over 95% of the nearest words in trials on this model.
 	Effort int
@@ -52,6 +56,7 @@ type Match struct {
 	Word       string
 	Rank       int
 	Similarity float32
+	Fields     Fields `json:",omitzero"`
 }
 
 // Cosine returns the similarity of two vectors: 0 if either is all zeros, and NaN if their widths differ.
@@ -91,8 +96,11 @@ func (r *request) search(ctx context.Context, vector []float32, plan *Plan) ([]M
 func (r *request) matches(hits []index.Hit) []Match {
 	matches := make([]Match, 0, min(r.limit, len(hits)))
 	for _, hit := range hits {
+		if hit.Similarity < r.least {
+			break
+		}
 		if word := r.word(hit.Row); len(matches) < r.limit && !slices.Contains(r.exclude, word) {
-			matches = append(matches, Match{word, r.rank(hit.Row), hit.Similarity})
+			matches = append(matches, Match{word, r.rank(hit.Row), hit.Similarity, r.fields(hit.Row)})
 		}
 	}
 	return matches
@@ -161,13 +169,22 @@ type request struct {
 	inDelta index.Filter
 	limit   int
 	exclude []string
+	least   float32 // similarity
 }
 
 func (s *Snapshot) plan(opts SearchOptions) (req request, err error) {
 	if opts.Limit < 0 || opts.Effort < 0 {
 		return req, invalid("a search's limit and effort cannot be negative")
 	}
-	req = request{Snapshot: s, limit: min(cmp.Or(opts.Limit, 10), s.Len()), exclude: opts.Exclude}
+	req = request{Snapshot: s, limit: min(cmp.Or(opts.Limit, 10), s.Len()), exclude: opts.Exclude, least: -2}
+	if opts.MinSimilarity != nil {
+		req.least = float32(*opts.MinSimilarity)
+	}
+	if opts.Where != nil && opts.Filter != nil {
+		return req, invalid("a search takes a Filter or Where, not both")
+	} else if opts.Where != nil {
+		opts.Filter = s.FilterWhere(opts.Where)
+	}
 	req.query.Filter, req.inDelta, err = s.split(opts.Filter)
 	if err != nil {
 		return req, err

@@ -21,21 +21,23 @@ type Snapshot struct {
 	deltaStart int
 	dead       index.Bitset // ids of rows that were deleted or overwritten
 	nextRank   int
+	schema     schema
 }
 
-// An Entry is a word with its rank and vector. Rank 1 is the first row that was
+// An Entry is a word with its rank, vector and fields. Rank 1 is the first row that was
 // imported. A word keeps its rank until it is deleted, which leaves a gap.
 type Entry struct {
 	Word   string
 	Rank   int
 	Vector []float32
+	Fields Fields `json:",omitzero"`
 }
 
 // newSnapshot returns the model m as it was before its log.
 func newSnapshot(m catalog.Manifest, b *base) *Snapshot {
 	m.Words, m.LogEnd, m.Pending = b.rows.Len(), m.LogStart, 0
 	return &Snapshot{
-		manifest: m, base: b, nextRank: b.nextRank,
+		manifest: m, base: b, nextRank: b.nextRank, schema: b.schema,
 		delta:      delta{rows: index.NewRows(m.Dimensions), newest: new(sync.Map)},
 		deltaStart: (b.rows.Len() + 63) / 64 * 64,
 	}
@@ -61,6 +63,28 @@ func (s *Snapshot) Get(word string) (Entry, bool) {
 		return Entry{}, false
 	}
 	return s.entry(id), true
+}
+
+// Fields returns the fields of a word, or none if the snapshot lacks it. Unlike Get, it copies nothing.
+func (s *Snapshot) Fields(word string) Fields {
+	if id, ok := s.find(word); ok {
+		return s.fields(id)
+	}
+	return Fields{}
+}
+
+// Columns lists the model's fields, in the order that they were first written.
+func (s *Snapshot) Columns() []Column { return slices.Clone(s.schema) }
+
+// Entries yields every entry, in order of rank.
+func (s *Snapshot) Entries() iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		for id := range s.ids() {
+			if !yield(s.entry(id)) {
+				return
+			}
+		}
+	}
 }
 
 // Words yields each word and its rank, in order of rank.
@@ -130,6 +154,16 @@ func (s *Snapshot) rank(id int) int {
 	return int(s.delta.ranks[id-s.deltaStart])
 }
 
+func (s *Snapshot) fields(id int) Fields {
+	switch {
+	case id >= s.deltaStart:
+		return s.delta.fields[id-s.deltaStart]
+	case s.base.fields != nil:
+		return s.base.fields[id]
+	}
+	return Fields{}
+}
+
 func (s *Snapshot) vector(dst []float32, id int) []float32 {
 	if id < s.deltaStart {
 		return s.base.rows.Vector(dst, id)
@@ -138,7 +172,7 @@ func (s *Snapshot) vector(dst []float32, id int) []float32 {
 }
 
 func (s *Snapshot) entry(id int) Entry {
-	return Entry{Word: s.word(id), Rank: s.rank(id), Vector: s.vector(nil, id)}
+	return Entry{Word: s.word(id), Rank: s.rank(id), Vector: s.vector(nil, id), Fields: s.fields(id)}
 }
 
 // ids yields the live rows in order of rank.
@@ -163,77 +197,4 @@ func (s *Snapshot) ids() iter.Seq[int] {
 			}
 		}
 	}
-}
-
-// A Filter is a set of the words of one snapshot. Making one takes a pass over the words, and testing it takes constant
-// time, so reuse it across searches. A nil filter passes every word.
-type Filter struct {
-	snapshot *Snapshot
-	ids      index.Bitset
-	size     int
-}
-
-// Filter returns the set of words that keep accepts, which is called in no particular order.
-func (s *Snapshot) Filter(keep func(word string, rank int) bool) *Filter {
-	f := s.FilterOf()
-	for id, rank := range s.base.ranks {
-		if !s.dead.Has(id) && keep(s.base.words.At(id), int(rank)) {
-			f.add(id)
-		}
-	}
-	for id := s.deltaStart; id < s.idLimit(); id++ {
-		if !s.dead.Has(id) && keep(s.word(id), s.rank(id)) {
-			f.add(id)
-		}
-	}
-	return f
-}
-
-// FilterOf returns the set of those of the words that the snapshot has.
-func (s *Snapshot) FilterOf(words ...string) *Filter {
-	f := &Filter{snapshot: s, ids: index.NewBitset(s.idLimit())}
-	for _, word := range words {
-		if id, ok := s.find(word); ok && !f.ids.Has(id) {
-			f.add(id)
-		}
-	}
-	return f
-}
-
-// Len returns the number of words in the set, which must not be nil.
-func (f *Filter) Len() int { return f.size }
-
-func (f *Filter) add(id int) {
-	f.ids.Add(id)
-	f.size++
-}
-
-// split returns the live rows that pass f, in the base and in the delta.
-func (s *Snapshot) split(f *Filter) (inBase, inDelta index.Filter, err error) {
-	switch {
-	case f == nil:
-		inBase.Except, inDelta.Except = s.splitIDs(s.dead)
-	case f.snapshot != s:
-		err = invalid("the filter was made from another snapshot")
-	default:
-		inBase.Only, inDelta.Only = s.splitIDs(f.ids)
-	}
-	return inBase, inDelta, err
-}
-
-// splitIDs returns a set of ids as rows of the base and as rows of the delta.
-func (s *Snapshot) splitIDs(ids index.Bitset) (inBase, inDelta index.Bitset) {
-	return ids, ids[min(len(ids), s.deltaStart/64):]
-}
-
-// deadOr returns the ids that are dead or belong to one of the words.
-func (s *Snapshot) deadOr(words []string) index.Bitset {
-	ids := index.NewBitset(s.idLimit())
-	copy(ids, s.dead)
-	for _, word := range words {
-		if id, ok := s.find(word); ok {
-			ids.Add(id)
-		}
-	}
-	return ids
 }

@@ -1,7 +1,8 @@
 // Package store is an embedded database of word vectors with nearest-neighbour search.
 //
-// A [Store] is a folder of named models. A [Model] maps words to vectors of one width: fill it with [Store.Import], or
-// word by word with [Model.Put]. To read, take a [Snapshot]: it never changes, and its searches take no lock.
+// A [Store] is a folder of named models. A [Model] maps keys, here called words, to vectors of one width and to any
+// [Fields]. Fill it with [Store.Import], or one by one with [Model.Put] or [Model.PutRecord].
+// To read, take a [Snapshot]: it never changes, and its searches take no lock.
 //
 // Everything here is safe for concurrent use, except a [Batch], and several processes may use one store at once. A
 // write that has returned is on disk, whole, and every snapshot taken afterwards sees it. The package prints nothing.
@@ -14,6 +15,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"sync"
@@ -59,10 +61,17 @@ type Info struct {
 	Indexed bool
 	// ByFrequency is whether a lower rank means a commoner word.
 	ByFrequency bool
+	// ExactKeys is whether the keys are identifiers, which a search should not respell or take apart.
+	ExactKeys bool `json:",omitzero"`
+	// TextModel names the word model whose vectors embedded this model's texts, if one did.
+	TextModel string `json:",omitzero"`
 }
 
 func infoOf(m catalog.Manifest) Info {
-	return Info{Name: m.Name, Words: m.Words, Dimensions: m.Dimensions, Indexed: m.Indexed, ByFrequency: m.ByFrequency}
+	return Info{
+		Name: m.Name, Words: m.Words, Dimensions: m.Dimensions,
+		Indexed: m.Indexed, ByFrequency: m.ByFrequency, ExactKeys: m.ExactKeys, TextModel: m.TextModel,
+	}
 }
 
 // Open opens the store in dir. It makes one if dir is missing or empty.
@@ -110,7 +119,7 @@ func (s *Store) Model(name string) *Model { return &Model{store: s, name: name} 
 
 // Create adds an empty model for vectors of the given width, or fails with [ErrModelExists].
 func (s *Store) Create(ctx context.Context, name string, dims int) (*Model, error) {
-	if err := cmp.Or(validateName(name), validateDimensions(dims)); err != nil {
+	if err := cmp.Or(validateName("a model", name), validateDimensions(dims)); err != nil {
 		return nil, err
 	}
 	empty, err := newBaseBuilder(dims).finish(ctx, 1)
@@ -124,6 +133,60 @@ func (s *Store) Create(ctx context.Context, name string, dims int) (*Model, erro
 		return nil, err
 	}
 	return s.Model(name), nil
+}
+
+// OpenOrCreate returns the model of this name, which it creates if there is none. It fails
+// with [ErrDimensions] if the model has another width.
+func (s *Store) OpenOrCreate(ctx context.Context, name string, dims int) (*Model, error) {
+	for {
+		var m catalog.Manifest
+		err := s.catalog.View(ctx, func(tx *catalog.Tx) (err error) {
+			m, err = manifestOf(tx, name)
+			return err
+		})
+		switch {
+		case err == nil && m.Dimensions != dims:
+			return nil, fmt.Errorf("%w: model %q has %d dimensions, not %d", ErrDimensions, name, m.Dimensions, dims)
+		case err == nil:
+			return s.Model(name), nil
+		case !errors.Is(err, ErrNoModel):
+			return nil, err
+		}
+		// Another process may create it first.
+		if model, err := s.Create(ctx, name, dims); !errors.Is(err, ErrModelExists) {
+			return model, err
+		}
+	}
+}
+
+// Rename gives a model another name, or fails with [ErrModelExists].
+func (s *Store) Rename(ctx context.Context, from, to string) error {
+	if err := validateName("a model", to); err != nil {
+		return err
+	}
+	return s.catalog.Update(ctx, func(tx *catalog.Tx) error {
+		renamed, err := manifestOf(tx, from)
+		if err != nil {
+			return err
+		}
+		tx.Delete(from)
+		if err := checkCanAdd(tx, false, to); err != nil {
+			return err
+		}
+		renamed.Name = to
+		tx.Set(renamed)
+		for _, m := range tx.Models() {
+			if m.TextModel == from {
+				m.TextModel = to
+				tx.Set(m)
+			}
+		}
+		// A store in memory has no other copy of the model.
+		loaded := s.cached(from).snapshot
+		s.latest.Delete(from)
+		s.latest.Store(to, cachedSnapshot{snapshot: loaded})
+		return nil
+	})
 }
 
 // Drop deletes a model, even a damaged one, and frees its disk space.

@@ -38,6 +38,7 @@ type Catalog struct {
 	lock   *fairLock
 	writer *writer
 	closed bool
+	format int // the store has at least this
 }
 
 // Open opens the catalogue of the store in dir, and makes the store if dir is missing or empty.
@@ -231,6 +232,9 @@ func (c *Catalog) commit(tx *Tx) error {
 	if c.dir != "" {
 		if err := badgerdir.RequireSpaceToRewrite(c.badgerOptions().Dir, w.written+tx.appendedBytes()); err != nil {
 			return err
+		}
+		if err := c.raiseFormat(tx.format); err != nil {
+			return fault.OnWrite(err)
 		}
 	}
 	if err := tx.commit(w.db); err != nil {

@@ -20,8 +20,13 @@ import (
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
-// FormatVersion is the version of everything that a store keeps on disk.
-const FormatVersion = 1
+// A store or a backup has the oldest format that can hold its data, so that older releases
+// read it for as long as they can.
+const (
+	FieldsFormat = 2
+	// FormatVersion is the newest.
+	FormatVersion = FieldsFormat
+)
 
 const (
 	formatName    = "FORMAT"
@@ -29,22 +34,24 @@ const (
 	lockName      = "LOCK"
 	queueName     = "QUEUE"
 	catalogueName = "catalogue"
+
+	formatLine = "cluedb store, format %d\n"
 )
 
 // FormatText returns the content of a store's FORMAT file. Its checksum tells a newer version from a damaged digit.
 func FormatText(version int) string {
-	line := fmt.Sprintf("cluedb store, format %d\n", version)
+	line := fmt.Sprintf(formatLine, version)
 	return fmt.Sprintf("%s%08x\n", line, crc32.Checksum([]byte(line), fault.Castagnoli))
 }
 
 // CheckFormatText fails unless text is [FormatText] of a version that we read.
 func CheckFormatText(text string) error {
 	var version int
-	if _, err := fmt.Sscanf(text, "cluedb store, format %d\n", &version); err != nil || text != FormatText(version) {
+	if _, err := fmt.Sscanf(text, formatLine, &version); err != nil || text != FormatText(version) {
 		return fault.Corrupt("%s is unreadable", formatName)
 	}
-	if version != FormatVersion {
-		return fmt.Errorf("%w: it has format %d and this version reads format %d; upgrade cluedb",
+	if version < 1 || version > FormatVersion {
+		return fmt.Errorf("%w: it has format %d and this version reads up to format %d; upgrade cluedb",
 			fault.ErrNewerFormat, version, FormatVersion)
 	}
 	return nil
@@ -93,14 +100,35 @@ func (c *Catalog) create() error {
 		return err
 	}
 	defer c.lock.release()
-	err = atomicfile.Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, FormatText(FormatVersion))
-		return err
-	})
-	if err != nil {
+	if err := c.raiseFormat(1); err != nil {
 		return err
 	}
 	return atomicfile.SyncDir(filepath.Dir(c.dir))
+}
+
+// raiseFormat needs the lock. Replacing one file is the whole migration: a later format holds
+// all that an earlier one does, so a kill before or after it leaves a whole store.
+func (c *Catalog) raiseFormat(version int) error {
+	if version <= c.format {
+		return nil
+	}
+	path := filepath.Join(c.dir, formatName)
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	var present int
+	_, _ = fmt.Sscanf(string(text), formatLine, &present) // A new store has none.
+	if present < version {
+		err = atomicfile.Write(path, func(w io.Writer) error {
+			_, err := io.WriteString(w, FormatText(version))
+			return err
+		})
+	}
+	if err == nil {
+		c.format = version
+	}
+	return err
 }
 
 // advise tells the user what to do about damage to the store as a whole.

@@ -21,7 +21,7 @@ const (
 	rootKey   = "root"
 )
 
-// MaxRecord is the most bytes in one record of a log.
+// MaxRecord is the most bytes in one record of a log, unless it holds a single write.
 const MaxRecord = 256 << 10
 
 // A Manifest says where a model's data is.
@@ -31,6 +31,8 @@ type Manifest struct {
 	Words       int    `json:"words"`
 	Indexed     bool   `json:"indexed"`
 	ByFrequency bool   `json:"byFrequency"`
+	ExactKeys   bool   `json:"exactKeys,omitempty"`
+	TextModel   string `json:"textModel,omitempty"`
 
 	Generation string `json:"generation"`
 	// The records LogStart up to LogEnd of the log named Log hold the Pending writes made since the generation.
@@ -53,6 +55,7 @@ type Tx struct {
 	root     root
 	appended []record
 	obsolete []string
+	format   int // that the changes need
 }
 
 type record struct {
@@ -94,6 +97,9 @@ func (tx *Tx) Model(name string) (Manifest, bool) {
 
 // Set adds or replaces a manifest.
 func (tx *Tx) Set(m Manifest) { tx.root.Models[m.Name] = m }
+
+// RequireFormat makes the commit raise the store's format to this version first.
+func (tx *Tx) RequireFormat(version int) { tx.format = max(tx.format, version) }
 
 // Delete removes a manifest.
 func (tx *Tx) Delete(name string) { delete(tx.root.Models, name) }
