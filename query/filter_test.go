@@ -11,6 +11,7 @@ import (
 // Whatever share of the words a filter passes, each engine fills the limit and
 // agrees with the scan.
 func TestEnginesAgreeUnderFilters(t *testing.T) {
+	skipIfShort(t)
 	const words, limit = 10_000, 10
 	s := newSession(t, Options{})
 	importRandom(t, s, words, 16, store.ImportOptions{})

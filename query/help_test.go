@@ -92,6 +92,7 @@ var writesToStore = regexp.MustCompile(`^(IMPORT|PULL|CREATE|INSERT|DELETE|DROP 
 // The examples of a page run in order, in a session of their own. Reading the model is
 // most of their cost, so only the pages that write get a store of their own too.
 func TestHelpExamples(t *testing.T) {
+	skipIfShort(t)
 	installed := os.DirFS(starterStore(t))
 	freshStore := func(t *testing.T) *store.Store {
 		dir := t.TempDir()
@@ -104,9 +105,7 @@ func TestHelpExamples(t *testing.T) {
 	for _, p := range lang.pages() {
 		t.Run(p.Name, func(t *testing.T) {
 			writes := slices.ContainsFunc(p.Examples, writesToStore.MatchString)
-			if testing.Short() && (writes || strings.HasPrefix(p.Name, "SIMULATE")) {
-				t.Skip("slow, and other tests run these statements")
-			}
+
 			inScratchFolder(t)
 			st := shared
 			if writes {

@@ -43,6 +43,7 @@ var reaching = map[string][]string{
 }
 
 func TestEachSwitchRefusesItsOwn(t *testing.T) {
+	skipIfShort(t)
 	inScratchFolder(t)
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
@@ -118,6 +119,7 @@ func TestTheSizeCapIsExact(t *testing.T) {
 }
 
 func TestCapsDefaultOnlyWhenRestricted(t *testing.T) {
+	skipIfShort(t)
 	// A long name makes a large result of a few rows.
 	large := "SELECT word AS " + strings.Repeat("w", DefaultMaxResultBytes/8)
 	exec(t, toySession(t), large)

@@ -139,9 +139,7 @@ func TestAStreamStopsWhenTold(t *testing.T) {
 }
 
 func TestWhatCannotStreamHasALimit(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it fills the limit")
-	}
+	skipIfShort(t)
 	s := newSession(t, Options{})
 	importRandom(t, s, 1000, 2, store.ImportOptions{NoIndex: true})
 	_ = mustFail(t, s, "SELECT word ORDER BY '"+strings.Repeat("x", 1<<20)+"'", CodeLimit)

@@ -98,6 +98,7 @@ func endless(text string, read *int) io.Reader {
 }
 
 func TestEndlessStatementIsRefusedAtItsLimit(t *testing.T) {
+	skipIfShort(t)
 	for start, rest := range map[string]string{"GET ": "a", "GET '": "a", "GET a": ", abcdefghijklmnop", "GET /*": "\n"} {
 		read := 0
 		_, err := NewScript(io.MultiReader(strings.NewReader(start), endless(rest, &read))).Next()
@@ -108,6 +109,7 @@ func TestEndlessStatementIsRefusedAtItsLimit(t *testing.T) {
 }
 
 func TestScriptGoesOnAfterALongStatement(t *testing.T) {
+	skipIfShort(t)
 	got := split(strings.NewReader("GET " + strings.Repeat("abcdefghijklmnop, ", maxStatementBytes/15) + "z;\nGET b;"))
 	if want := []string{CodeLimit, "2:1 GET b;"}; !slices.Equal(got, want) {
 		t.Errorf("got %.40q, want %q", got, want)

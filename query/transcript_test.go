@@ -25,6 +25,14 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+// skipIfShort spares the run under the race detector a slow test, where quicker ones start the same goroutines.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
+
 var sampleFiles = must(filepath.Abs("testdata/files"))
 
 // inScratchFolder moves the test to a folder with the sample files.

@@ -73,6 +73,7 @@ func commonPart(t testing.TB, size int) *solve.Space {
 }
 
 func TestRiskTradesSafetyForCards(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	const boards = 12
 	space := solvetest.Starter(t)
 	deck := resolveAll(t, space, Deck()...)

@@ -44,6 +44,7 @@ func TestHumanWithoutTheLexicon(t *testing.T) {
 }
 
 func TestOnlyUncoveredCardsBarASharedPart(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	space := solvetest.Starter(t)
 	football := resolveAll(t, space, "football")[0]
 	played := NewGame(layOut(t, space, "bat"))

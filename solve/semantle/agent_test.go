@@ -84,6 +84,7 @@ func adviceOn(t testing.TB, agent Agent, results []Result) Advice {
 }
 
 func TestSameModelIsNoticedDespiteAMistypedScore(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	starter := solvetest.Starter(t)
 	results := resultsFor(t, starter, "river", 6)
 	right := results[1].Score
@@ -99,6 +100,7 @@ func TestSameModelIsNoticedDespiteAMistypedScore(t *testing.T) {
 }
 
 func TestAnotherModel(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	starter, results := solvetest.Starter(t), resultsFor(t, otherModel(t, 1500), "river", 80)
 	advice := adviceOn(t, NewBayes(starter, Options{}), results)
 	if advice.Suggestions[0].Word != "river" || advice.SameModel > 0.01 || advice.Suspects != nil {
@@ -137,6 +139,7 @@ func TestAnotherModel(t *testing.T) {
 }
 
 func TestAHintIsNoPossibleSecret(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	starter, other := solvetest.Starter(t), otherModel(t, 1500)
 	for _, secret := range Secrets(other)[500:515] {
 		agent := taught(t, NewBayes(starter, Options{}), resultsFor(t, other, secret, 15)[:12])
@@ -162,6 +165,7 @@ func TestEarlyAdviceIsOrdinaryWords(t *testing.T) {
 }
 
 func TestACohortIsTheSameHoweverItLearned(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	starter, results := solvetest.Starter(t), resultsFor(t, otherModel(t, 1500), "river", 48)
 	stepwise, atOnce := NewCohort(starter, Options{}), NewCohort(starter, Options{})
 	for i, some := range slices.Collect(slices.Chunk(results, 12)) {
@@ -285,6 +289,7 @@ func TestScorer(t *testing.T) {
 }
 
 func TestSimulation(t *testing.T) {
+	solvetest.SkipIfShort(t)
 	starter, other := solvetest.Starter(t), otherModel(t, 400)
 	for _, test := range []struct {
 		agent  string

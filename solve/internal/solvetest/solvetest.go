@@ -95,3 +95,11 @@ func spaceOf(t testing.TB, model *store.Model) *solve.Space {
 	}
 	return solve.NewSpace(snapshot)
 }
+
+// SkipIfShort spares the run under the race detector a slow test, where quicker ones start the same goroutines.
+func SkipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}
