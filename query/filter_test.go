@@ -16,9 +16,7 @@ func TestEnginesAgreeUnderFilters(t *testing.T) {
 	s := newSession(t, Options{})
 	importRandom(t, s, words, 16, store.ImportOptions{})
 	queries := column(exec(t, s, "SELECT word WHERE rank % 500 = 1"), "word")
-	if testing.Short() {
-		queries = queries[:4]
-	}
+
 	filters := []string{"word LIKE 'a%'", "word LIKE 'ab%'", "rank > 9000", fmt.Sprintf("sim(%s) < -0.4", queries[0])}
 	for _, oneIn := range []int{10_000, 1000, 100, 10, 2, 1} {
 		filters = append(filters, fmt.Sprintf("rank %% %d = 0", oneIn))
