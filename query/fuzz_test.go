@@ -21,7 +21,7 @@ func FuzzStatement(f *testing.F) {
 	}
 	s := toySession(f)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := lang.parse(text); err != nil {
+		if _, err := lang.parse(text, nil); err != nil {
 			if e := (Source{text, 1, 1}).locate(Classify(err)); e.Line < 1 || e.Column < 1 || e.Message == "" {
 				t.Errorf("the error is %+v", *e)
 			}

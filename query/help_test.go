@@ -116,7 +116,7 @@ func TestHelpExamples(t *testing.T) {
 			for _, example := range p.Examples {
 				if !needsNetwork(example) {
 					exec(t, s, example)
-				} else if _, err := lang.parse(example); err != nil {
+				} else if _, err := lang.parse(example, nil); err != nil {
 					t.Errorf("%s: %v", example, err)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cluedb/cluedb/query/internal/stmt"
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/store"
 )
 
@@ -25,13 +26,20 @@ type Options struct {
 	Interactive bool
 	// Stdin, unless nil, is what STDIN stands for.
 	Stdin io.Reader
+	// Stdout, unless nil, is what STDOUT stands for.
+	Stdout io.Writer
+	// Params are parameters for every statement; [Session.With] adds more.
+	Params Params
+	// Embedder, unless nil, embeds TEXT in place of a mean of word vectors. A model that was
+	// embedded with a word model keeps to that, as other vectors would not be comparable.
+	Embedder solve.Embedder
 	// DataDir is the folder for unfinished downloads and for games, usually the
 	// store's. If it is empty they are not kept.
 	DataDir string
 	// Progress, unless nil, receives the progress of slow statements, from one goroutine at a time.
 	Progress func(Progress)
 
-	// NoFiles refuses PLOT and every file that a statement names, and keeps file names
+	// NoFiles refuses PLOT, EXPORT and every file that a statement names, and keeps file names
 	// out of completion. Stdin and DataDir still work, as no statement chooses them.
 	NoFiles bool
 	// NoNetwork refuses downloads and the strategy llm. Only those read credentials from

@@ -15,13 +15,12 @@ import (
 // maxStatementBytes is the size of the longest statement.
 const maxStatementBytes = 4 << 20
 
-func (l *language) parse(text string) (stmt.Action, error) {
+func (l *language) parse(text string, params Params) (stmt.Action, error) {
 	if len(text) > maxStatementBytes {
 		return nil, errTooLong()
 	}
 	text, pasted, _ := l.cutPaste(text)
-	p := syntax.NewParser(text)
-	run := l.parseWhole(p)
+	run, p := l.parseWhole(text, params)
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
@@ -35,18 +34,43 @@ func errTooLong() *Error {
 	return errs.Limit("a statement has at most %d MiB; IMPORT takes vectors in bulk", maxStatementBytes>>20)
 }
 
+// parseWhole returns a statement's action, and a parser to ask how that went.
+func (l *language) parseWhole(text string, params Params) (stmt.Action, *syntax.Parser) {
+	p := syntax.NewParserWith(text, syntax.Params(params))
+	run, statement := l.parseAs(p, l.verbs)
+	if statement == nil || statement.Shadows == "" {
+		return run, p
+	}
+	other := syntax.NewParserWith(text, syntax.Params(params))
+	runOther, _ := l.parseAs(other, []string{statement.Shadows})
+	switch {
+	case other.Err() != nil:
+		return run, p
+	case p.Err() != nil:
+		return runOther, other
+	}
+	return func(c *stmt.Call) (*stmt.Result, error) {
+		if result, err := runOther(c); err == nil {
+			return result, nil
+		}
+		c.Warnings = nil
+		return run(c)
+	}, p
+}
+
 // whole = statement { ";" }
-func (l *language) parseWhole(p *syntax.Parser) stmt.Action {
-	i := p.AcceptOne(l.verbs...)
+func (l *language) parseAs(p *syntax.Parser, verbs []string) (stmt.Action, *stmt.Statement) {
+	i := p.AcceptOne(verbs...)
 	if i < 0 {
 		if p.Err() == nil && p.Peek().Kind != syntax.End {
 			l.failAtStart(p)
 		}
 		p.Expect("a statement")
 		p.Unexpected()
-		return nil
+		return nil, nil
 	}
-	run := l.byVerb[l.verbs[i]].Parse(p)
+	statement := l.byVerb[verbs[i]]
+	run := statement.Parse(p)
 	ended := false
 	for p.Peek().Is(";") {
 		p.Next()
@@ -63,13 +87,12 @@ func (l *language) parseWhole(p *syntax.Parser) stmt.Action {
 		p.Expect("the end of the statement")
 		p.Unexpected()
 	}
-	return run
+	return run, statement
 }
 
 // tryParse returns a parser that has read what it could of text, to be asked how that went.
 func (l *language) tryParse(text string) *syntax.Parser {
-	p := syntax.NewParser(text)
-	l.parseWhole(p)
+	_, p := l.parseWhole(text, nil)
 	return p
 }
 
@@ -84,7 +107,7 @@ func (l *language) parseInner(p *syntax.Parser, fits func(*stmt.Statement) bool)
 var foreignVerbs = map[string]string{
 	"DESCRIBE": "SHOW MODELS", "DESC": "SHOW MODELS", "LIST": "SHOW MODELS",
 	".TABLES": "SHOW MODELS", ".SCHEMA": "HELP EXPRESSIONS",
-	"NEAREST": "NEAR", "SEARCH": "NEAR", "FIND": "NEAR", "UPDATE": "INSERT", "PUT": "INSERT", "VACUUM": "COMPACT",
+	"NEAREST": "NEAR", "SEARCH": "NEAR", "FIND": "NEAR", "PUT": "INSERT", "VACUUM": "COMPACT",
 	"LOAD": "IMPORT", "COPY": "IMPORT", ".IMPORT": "IMPORT", ".MODE": "SET format", "PRAGMA": "SET",
 	"CODENAMES": "PLAY CODENAMES",
 }

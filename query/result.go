@@ -30,6 +30,8 @@ type Result struct {
 	Plot *Plot
 	// Quit is set by EXIT, and asks the caller to run nothing more.
 	Quit bool
+	// Silent is set by a statement that has written to [Options.Stdout], and asks the caller to add nothing there.
+	Silent bool
 }
 
 // Fields are named values in a fixed order: a row, or a summary. They marshal to a JSON object.
@@ -66,7 +68,7 @@ func publish(r *stmt.Result) *Result {
 	}
 	return &Result{
 		Columns: r.Columns, Rows: r.Rows, Summary: r.Summary, Message: r.Message, Text: r.Text,
-		Brief: publish(r.Brief), Board: r.Board, Plot: r.Plot, Quit: r.Quit,
+		Brief: publish(r.Brief), Board: r.Board, Plot: r.Plot, Quit: r.Quit, Silent: r.Silent,
 	}
 }
 

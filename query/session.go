@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/dustin/go-humanize"
 
@@ -26,6 +27,12 @@ import (
 // A Session runs one statement at a time. For concurrent use, give each goroutine
 // its own; they can share a store.
 type Session struct {
+	*state
+	params Params
+}
+
+// state is what a session shares with those that [Session.With] makes of it.
+type state struct {
 	opts     Options
 	host     host.Host
 	models   *stmt.Models
@@ -37,14 +44,30 @@ type Session struct {
 // NewSession returns a session on st, which stays the caller's to close.
 func NewSession(st *store.Store, opts Options) *Session {
 	opts = opts.withDefaults()
-	h := host.Host{NoFiles: opts.NoFiles, NoNetwork: opts.NoNetwork, Stdin: opts.Stdin, DataDir: opts.DataDir}
-	return &Session{
+	h := host.Host{NoFiles: opts.NoFiles, NoNetwork: opts.NoNetwork, DataDir: opts.DataDir}
+	h.Stdin, h.Stdout = opts.Stdin, opts.Stdout
+	return &Session{params: opts.Params, state: &state{
 		opts:     opts,
 		host:     h,
 		models:   stmt.NewModels(st, opts.Model, opts.Starter, opts.NoWrites),
 		settings: stmt.Settings{formatSetting.Name: opts.Format},
 		games:    saves.Games{File: h.GameFile(opts.Game), BestEffort: opts.Interactive},
-	}
+	}}
+}
+
+// Params are the values of parameters, by name. In a statement "$name" then stands for its value,
+// which is never read as syntax. A string is text or a word, a number and a bool are themselves,
+// nil is NULL, a slice of floats is a vector, and any other slice is a list with its parentheses.
+type Params map[string]any
+
+// With returns the same session with more parameters:
+//
+//	session.With(query.Params{"word": word, "n": 3}).Exec(ctx, "NEAR $word LIMIT $n")
+func (s *Session) With(params Params) *Session {
+	all := Params{}
+	maps.Copy(all, s.params)
+	maps.Copy(all, params)
+	return &Session{s.state, all}
 }
 
 // Close releases what the session holds.
@@ -117,14 +140,14 @@ func (s *Session) begin(ctx context.Context) (c *stmt.Call, done func()) {
 func (s *Session) newCall(ctx context.Context) *stmt.Call {
 	c := &stmt.Call{
 		Ctx: ctx, Models: s.models, Settings: s.settings, Host: s.host,
-		Interactive: s.opts.Interactive, Progress: s.opts.Progress,
+		Interactive: s.opts.Interactive, Progress: s.opts.Progress, Embedder: s.opts.Embedder,
 	}
 	c.Games = s.games.Begin(ctx, c.Warn)
 	return c
 }
 
 func (s *Session) run(ctx context.Context, c *stmt.Call, text string, emit func(Fields) error) (*Result, error) {
-	action, err := lang.parse(text)
+	action, err := lang.parse(text, s.params)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 var arities = map[string][2]int{
 	"count": {0, 1}, "min": {1, 1}, "max": {1, 1}, "sum": {1, 1}, "avg": {1, 1},
 	"abs": {1, 1}, "round": {1, 2}, "random": {0, 0},
-	"length": {1, 1}, "lower": {1, 1}, "upper": {1, 1}, "substr": {2, 3},
+	"length": {1, 1}, "lower": {1, 1}, "upper": {1, 1}, "substr": {2, 3}, "coalesce": {2, 2},
 }
 
 func (s *Scope) call(n *Node) (*Expr, error) {
@@ -37,6 +37,8 @@ func (s *Scope) call(n *Node) (*Expr, error) {
 		return nil, errorAt(n.Span, "%s has the wrong number of arguments: %d", name, count)
 	case aggregates[name] != nil:
 		return s.aggregate(n, name)
+	case name == "coalesce":
+		return s.coalesce(n)
 	case name == "random":
 		return random(), nil
 	case name == "abs" || name == "round":
@@ -142,7 +144,12 @@ func (s *Scope) textFunction(n *Node, name string) (*Expr, error) {
 	case "upper":
 		e.text = func(r Row) string { return strings.ToUpper(of.text(r)) }
 	default:
-		e.kind, e.number = integer, func(r Row) float64 { return float64(utf8.RuneCountInString(of.text(r))) }
+		e.kind, e.number = integer, func(r Row) float64 {
+			if of.isNull(r) {
+				return math.NaN()
+			}
+			return float64(utf8.RuneCountInString(of.text(r)))
+		}
 	}
 	return e, nil
 }

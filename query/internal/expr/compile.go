@@ -11,6 +11,7 @@ import (
 	"github.com/cluedb/cluedb/query/internal/suggest"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve/lexicon"
+	"github.com/cluedb/cluedb/store"
 )
 
 // A Scope is what expressions can refer to.
@@ -19,6 +20,11 @@ type Scope struct {
 	Ctx context.Context
 	// Vector returns the vector of a row.
 	Vector func(word string) []float32
+	// Columns are the model's fields, and Fields returns those of a row.
+	Columns []store.Column
+	Fields  func(word string) store.Fields
+	// Warn is told when a built-in column hides a field.
+	Warn func(format string, args ...any)
 	// Sum evaluates the argument of sim.
 	Sum func(syntax.Sum) ([]float32, error)
 	// Keys returns how the model spells the words of a list, which came from the
@@ -27,6 +33,9 @@ type Scope struct {
 	// File reads a list of words.
 	File func(path syntax.Word) ([]string, error)
 
+	readsFields bool
+	// compiled holds the operands so far of the operators that are being compiled.
+	compiled []*Expr
 	aliases  map[string]*Expr
 	totalled []*Expr // the arguments of the aggregates
 	// sawTotal is set once the expression at hand has used an aggregate.
@@ -60,10 +69,9 @@ func (s *Scope) Define(alias string, e *Expr) {
 func (s *Scope) Output(n *Node) (*Expr, error) {
 	s.mayAggregate, s.sawTotal = true, false
 	defer func() { s.mayAggregate = false }()
-	work, literalBytes := s.work, s.literalBytes
 	e, err := s.compile(n)
 	if err == nil {
-		e.holdsTotal, e.work, e.literalBytes = s.sawTotal, s.work-work, s.literalBytes-literalBytes
+		e.holdsTotal = s.sawTotal
 	}
 	return e, err
 }
@@ -115,17 +123,32 @@ func (s *Scope) charge(steps int, span syntax.Span) error {
 
 func (s *Scope) compile(n *Node) (*Expr, error) {
 	const bytesPerStep, copiedBytesPerStep = 64, 1024
+	work, literalBytes, first := s.work, s.literalBytes, len(s.compiled)
 	if err := s.charge(1+len(n.text)/bytesPerStep, n.Span); err != nil {
 		return nil, err
 	}
-	before := s.literalBytes
 	s.literalBytes += len(n.text)
 	e, err := s.compileOperator(n)
-	if err != nil || e.kind != text {
-		return e, err
+	if err != nil {
+		return nil, err
 	}
-	// Each operator on text may copy all the text that goes into it.
-	return e, s.charge((s.literalBytes-before)/copiedBytesPerStep, n.Span)
+	if !handlesNull(n.op) {
+		e.nullIfAny(s.compiled[first:])
+	}
+	s.compiled = append(s.compiled[:first], e)
+	e.literalBytes = s.literalBytes - literalBytes
+	if e.kind == text {
+		// Each operator on text may copy all the text that goes into it.
+		err = s.charge(e.literalBytes/copiedBytesPerStep, n.Span)
+	}
+	e.work = s.work - work
+	return e, err
+}
+
+// handlesNull reports whether an operator can have a value where an operand has none.
+func handlesNull(op string) bool {
+	return slices.Contains([]string{"AND", "OR", "NOT", "IS NULL", "coalesce()"}, op) ||
+		aggregates[strings.TrimSuffix(op, "()")] != nil
 }
 
 func (s *Scope) compileOperator(n *Node) (*Expr, error) {
@@ -163,11 +186,12 @@ func (s *Scope) compileOperator(n *Node) (*Expr, error) {
 	return s.call(n)
 }
 
-// namesColumn reports whether a leaf is the name of a column or an alias. As in
+// namesColumn reports whether a leaf is the name of a column, an alias or a field. As in
 // SQLite, text in double quotes is that if it can be.
 func (s *Scope) namesColumn(n *Node) bool {
 	name := strings.ToLower(n.text)
-	return (n.op == nameLeaf || n.doubleQuoted) && (slices.Contains(Columns, name) || s.aliases[name] != nil)
+	_, isField := s.FindField(n.text)
+	return (n.op == nameLeaf || n.doubleQuoted) && (slices.Contains(Columns, name) || s.aliases[name] != nil || isField)
 }
 
 func constantText(value string) *Expr {
@@ -188,6 +212,13 @@ func constantNumber(n *Node) (*Expr, error) {
 
 func (s *Scope) name(n *Node) (*Expr, error) {
 	name := strings.ToLower(n.text)
+	field, isField := s.FindField(n.text)
+	if isField && slices.Contains(Columns, name) && n.End > 0 {
+		s.Warn("%s is the built-in column; the field of that name is %s%[1]s", name, fieldPrefix)
+	}
+	if name == "key" && !isField && s.aliases[name] == nil {
+		name = "word"
+	}
 	switch name {
 	case "word":
 		return &Expr{kind: text, PerRow: true, text: func(r Row) string { return r.Word }}, nil
@@ -210,14 +241,21 @@ func (s *Scope) name(n *Node) (*Expr, error) {
 			return nil, errorAt(n.Span, "%s sums up many rows, so it cannot be used here", n.text)
 		}
 		s.literalBytes += e.literalBytes
-		return e, s.charge(e.work, n.Span)
+		return new(*e), s.charge(e.work, n.Span)
 	}
-	names := slices.Clone(Columns)
+	if isField {
+		return s.field(field), nil
+	}
+	columns := slices.Clone(Columns)
+	for _, field := range s.Columns {
+		columns = append(columns, FieldName(field.Name, Columns...))
+	}
+	names := slices.Clone(columns)
 	for alias := range s.aliases {
 		names = append(names, alias)
 	}
-	slices.Sort(names[len(Columns):])
-	err := errorAt(n.Span, "unknown column %.60q; a row has %s", n.text, strings.Join(Columns, ", "))
+	slices.Sort(names[len(columns):])
+	err := errorAt(n.Span, "unknown column %.60q; a row has %s", n.text, strings.Join(columns, ", "))
 	err.Suggestions = suggest.Among(n.text, names)
 	return nil, err
 }

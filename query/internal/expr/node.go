@@ -43,19 +43,23 @@ func (n *Node) isName(column string) bool {
 
 // FixedBy reports whether n has one value among the rows on which each key has one.
 // An alias passes, as its own expression is tested.
-func (n *Node) FixedBy(keys []*Node) bool {
+func (s *Scope) FixedBy(n *Node, keys []*Node) bool {
+	_, isField := s.FindField(n.text)
+	alias := s.aliases[strings.ToLower(n.text)]
+	// An alias can also be the field itself, as each output is named.
+	isColumn := (n.op == nameLeaf || n.doubleQuoted) && (isField && (alias == nil || !alias.holdsTotal) || n.isName("key") && alias == nil)
 	switch {
 	case slices.ContainsFunc(keys, n.equal), aggregates[strings.TrimSuffix(n.op, "()")] != nil:
 		return true
-	case slices.ContainsFunc(Columns, n.isName), len(n.sums) == 1:
+	case slices.ContainsFunc(Columns, n.isName), len(n.sums) == 1, isColumn:
 		return false
 	}
-	return !slices.ContainsFunc(n.operands, func(operand *Node) bool { return !operand.FixedBy(keys) })
+	return !slices.ContainsFunc(n.operands, func(operand *Node) bool { return !s.FixedBy(operand, keys) })
 }
 
 func (n *Node) equal(other *Node) bool {
 	sameTerm := func(a, b syntax.Term) bool {
-		return a.Weight == b.Weight && a.Text == b.Text && slices.Equal(a.Literal, b.Literal)
+		return a.Weight == b.Weight && a.Text == b.Text && a.IsText == b.IsText && slices.Equal(a.Literal, b.Literal)
 	}
 	if n.op == nameLeaf {
 		return other.isName(n.text)

@@ -2,17 +2,28 @@ package expr
 
 import "math"
 
+// logic follows SQL: a condition on a missing field is neither true nor false, and so is its negation.
 func (s *Scope) logic(n *Node) (*Expr, error) {
 	operands, perRow, err := s.operands(n, truth)
 	if err != nil {
 		return nil, err
 	}
-	a, b := operands[0].truth, operands[len(operands)-1].truth
-	return &Expr{kind: truth, PerRow: perRow, truth: map[string]func(Row) bool{
-		"AND": func(r Row) bool { return a(r) && b(r) },
-		"OR":  func(r Row) bool { return a(r) || b(r) },
-		"NOT": func(r Row) bool { return !a(r) },
-	}[n.op]}, nil
+	left, right := operands[0], operands[len(operands)-1]
+	a, b, notA, notB := left.truth, right.truth, left.isFalse(), right.isFalse()
+	var isTrue, isFalse func(Row) bool
+	switch n.op {
+	case "AND":
+		isTrue, isFalse = func(r Row) bool { return a(r) && b(r) }, func(r Row) bool { return notA(r) || notB(r) }
+	case "OR":
+		isTrue, isFalse = func(r Row) bool { return a(r) || b(r) }, func(r Row) bool { return notA(r) && notB(r) }
+	default:
+		isTrue, isFalse = notA, a
+	}
+	e := &Expr{kind: truth, PerRow: perRow, truth: isTrue, falsity: isFalse}
+	if left.null != nil || right.null != nil {
+		e.null = func(r Row) bool { return !isTrue(r) && !isFalse(r) }
+	}
+	return e, nil
 }
 
 func (s *Scope) arithmetic(n *Node) (*Expr, error) {
@@ -37,7 +48,10 @@ func (s *Scope) arithmetic(n *Node) (*Expr, error) {
 			return math.NaN()
 		},
 	}[n.op]}
-	if left.kind == integer && operands[1].kind == integer && n.op != "/" {
+	switch right := operands[1]; {
+	case left.kind == stored || right.kind == stored:
+		e.kind = stored
+	case left.kind == integer && right.kind == integer && n.op != "/":
 		e.kind = integer
 	}
 	return e, nil

@@ -5,7 +5,6 @@ import (
 	"context"
 	"regexp"
 	resyntax "regexp/syntax"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -30,6 +29,17 @@ func (s *Scope) comparison(n *Node) (*Expr, error) {
 	}
 	isLeaf := other.op == textLeaf || other.op == nameLeaf || other.op == numberLeaf
 	switch {
+	case left.null != nil && other.isName("null") && !other.doubleQuoted:
+		return nil, errorAt(n.Span, "nothing equals NULL; test for it with IS NULL or IS NOT NULL")
+	case left.null != nil && other.op == nameLeaf && syntax.IsParam(other.text):
+		return nil, errorAt(other.Span, "the parameter %s has no value; quote it if it is text", other.text)
+	case left.kind == truth && left.null != nil:
+		right, err := s.expect(other, truth)
+		if err != nil {
+			return nil, err
+		}
+		// This evaluates each side several times, which nesting would compound.
+		return condition(true, compare(n.op, left.asNumber, right.asNumber)), s.charge(4*(left.work+right.work), n.Span)
 	case left.kind == parts && isLeaf && (n.op == "=" || n.op == "!="):
 		has, err := hasPart([]syntax.Word{{Text: other.text, Span: other.Span}})
 		return condition(true, func(r Row) bool { return has(r) == (n.op == "=") }), err
@@ -113,7 +123,10 @@ func (s *Scope) in(n *Node) (*Expr, error) {
 	case left.text != nil:
 		set := make(map[string]bool, len(items))
 		words := syntax.Texts(items)
-		for _, word := range slices.Concat(words, s.Keys(words, file)) {
+		if left.null == nil { // A field's text is no key, so it has no other spellings.
+			words = append(words, s.Keys(words, file)...)
+		}
+		for _, word := range words {
 			set[word] = true
 		}
 		return condition(left.PerRow, func(r Row) bool { return set[left.text(r)] }), nil

@@ -14,6 +14,8 @@ type Host struct {
 	NoFiles, NoNetwork bool
 	// Stdin is what STDIN stands for, or nil.
 	Stdin io.Reader
+	// Stdout is what STDOUT stands for, or nil.
+	Stdout io.Writer
 	// DataDir is the folder for games and downloads, or empty. The program chose it and
 	// no statement can, so NoFiles does not apply to it.
 	DataDir string

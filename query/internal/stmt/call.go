@@ -8,6 +8,7 @@ import (
 
 	"github.com/cluedb/cluedb/query/internal/host"
 	"github.com/cluedb/cluedb/query/internal/saves"
+	"github.com/cluedb/cluedb/solve"
 )
 
 // A Call is the run of one statement, and all that the statement can reach.
@@ -19,6 +20,8 @@ type Call struct {
 	Host     host.Host
 	// Interactive says that a person types the statements.
 	Interactive bool
+	// Embedder, unless nil, is the program's own way to embed text.
+	Embedder solve.Embedder
 	// Pasted holds the lines after a PASTE.
 	Pasted string
 	// Progress, unless nil, receives progress reports.
@@ -37,7 +40,12 @@ type Call struct {
 
 // Warn adds a warning to the result, once.
 func (c *Call) Warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.Warnings, warning) {
+	const most = 1000 // A batch could otherwise give one for each of its items.
+	warning := fmt.Sprintf(format, args...)
+	if len(c.Warnings) >= most {
+		warning = "there are more warnings, which are not shown"
+	}
+	if len(c.Warnings) <= most && !slices.Contains(c.Warnings, warning) {
 		c.Warnings = append(c.Warnings, warning)
 	}
 }

@@ -13,13 +13,30 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// Resolve looks words up for a search, allowing for other spellings. It reports
+// Lookup is the setting for how strictly words are looked up.
+var Lookup = Choice("lookup", "whether searches try other spellings of a word; auto is exact for a model imported with "+
+	"KEY or TEXT", "auto", "exact", "loose")
+
+func (c *Call) exactLookup(v *View) bool {
+	return Lookup.In(c) == "exact" || Lookup.In(c) == "auto" && v.Info().ExactKeys
+}
+
+// Find looks a word up for a search, as strictly as the setting asks.
+func (c *Call) Find(v *View, word string) (solve.Term, bool) {
+	if !c.exactLookup(v) {
+		return v.Resolve(word)
+	}
+	entry, ok := v.Get(word)
+	return solve.Term{Typed: word, Keys: []string{word}, Vector: entry.Vector}, ok
+}
+
+// Resolve is [Call.Find] for several words. It reports
 // all that are unknown at once.
 func (c *Call) Resolve(v *View, words []syntax.Word) ([]solve.Term, error) {
 	terms := make([]solve.Term, len(words))
 	var unknown []syntax.Word
 	for i, word := range words {
-		term, ok := v.Resolve(word.Text)
+		term, ok := c.Find(v, word.Text)
 		if !ok {
 			unknown = append(unknown, word)
 		} else if err := c.Accept(word, term); err != nil {
@@ -28,7 +45,11 @@ func (c *Call) Resolve(v *View, words []syntax.Word) ([]solve.Term, error) {
 		terms[i] = term
 	}
 	if len(unknown) > 0 {
-		return nil, v.UnknownWords(unknown...)
+		e := v.UnknownWords(unknown...)
+		if text := unknown[0].Text; len(strings.Fields(text)) > 2 || v.Info().TextModel != "" {
+			e.Message += fmt.Sprintf("; to search by its meaning, write TEXT %.80s", syntax.Quote(text))
+		}
+		return nil, e
 	}
 	return terms, nil
 }

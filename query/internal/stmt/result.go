@@ -17,7 +17,7 @@ type Result struct {
 	Brief         *Result
 	Board         []BoardCard
 	Plot          *Plot
-	Quit          bool
+	Quit, Silent  bool
 
 	// Stream, unless nil, stands in for Rows: it computes them one at a time, and stops at
 	// the first error, which may be emit's.

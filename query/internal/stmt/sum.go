@@ -16,17 +16,10 @@ import (
 type Total struct {
 	Vector []float32
 	Words  []solve.Term // those that it was made from
+	Keys   []string     // of those words, and of the model's words in its texts
 }
 
-// Keys returns the keys of its words.
-func (t Total) Keys() (keys []string) {
-	for _, word := range t.Words {
-		keys = append(keys, word.Keys...)
-	}
-	return keys
-}
-
-// Sum evaluates vector arithmetic, in which each word and literal is a unit vector.
+// Sum evaluates vector arithmetic, in which each word, text and literal is a unit vector.
 func (c *Call) Sum(v *View, sum syntax.Sum) (Total, error) {
 	t, err := c.addTerms(v, sum)
 	for _, run := range hyphenated(sum.Terms) {
@@ -46,28 +39,42 @@ func (c *Call) Sum(v *View, sum syntax.Sum) (Total, error) {
 	return t, err
 }
 
-func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
+// Terms returns the vector of each word, text and literal.
+func (c *Call) Terms(v *View, terms []syntax.Term) ([]solve.Term, error) {
 	var words []syntax.Word
-	for _, term := range sum.Terms {
-		if term.Literal == nil {
+	for _, term := range terms {
+		if term.IsWord() {
 			words = append(words, term.Word)
 		}
 	}
-	terms, err := c.Resolve(v, words)
+	resolved, err := c.Resolve(v, words)
+	values := make([]solve.Term, len(terms))
+	for i := 0; i < len(terms) && err == nil; i++ {
+		switch term := terms[i]; {
+		case term.IsWord():
+			values[i], resolved = resolved[0], resolved[1:]
+		case term.IsText:
+			values[i], err = c.Embed(v, term)
+		default:
+			values[i].Vector, err = term.Literal, v.CheckWidth(term.Literal, term.Span)
+		}
+	}
+	return values, err
+}
+
+func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
+	values, err := c.Terms(v, sum.Terms)
 	if err != nil {
 		return Total{}, err
 	}
-	t, weights := Total{make([]float32, v.Info().Dimensions), terms}, 0.0
-	for _, term := range sum.Terms {
-		vector := term.Literal
-		if vector == nil {
-			vector, terms = terms[0].Vector, terms[1:]
-		}
-		if err := v.CheckWidth(vector, term.Span); err != nil {
-			return Total{}, err
-		}
-		solve.AddUnit(t.Vector, vector, term.Weight)
+	t, weights := Total{Vector: make([]float32, v.Info().Dimensions)}, 0.0
+	for i, term := range sum.Terms {
+		solve.AddUnit(t.Vector, values[i].Vector, term.Weight)
 		weights += math.Abs(term.Weight)
+		t.Keys = append(t.Keys, values[i].Keys...)
+		if term.IsWord() {
+			t.Words = append(t.Words, values[i])
+		}
 	}
 	const roundingResidue = 1e-6
 	switch length := solve.Length(t.Vector); {
@@ -84,7 +91,7 @@ func (c *Call) addTerms(v *View, sum syntax.Sum) (Total, error) {
 // them, each of which may have been meant as one word.
 func hyphenated(terms []syntax.Term) (runs [][]string) {
 	for i, term := range terms {
-		bare := term.Literal == nil && term.End-term.Start == len(term.Text)
+		bare := term.IsWord() && term.End-term.Start == len(term.Text)
 		switch {
 		case i > 0 && bare && term.Weight < 0 && term.Start == terms[i-1].End+1 && runs[len(runs)-1] != nil:
 			runs[len(runs)-1] = append(runs[len(runs)-1], term.Text)

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/cluedb/cluedb/query/internal/errs"
+	"github.com/cluedb/cluedb/query/internal/expr"
 	"github.com/cluedb/cluedb/query/internal/prose"
 	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/solve"
@@ -17,6 +18,30 @@ type View struct {
 	Snapshot *store.Snapshot
 	// byInitial holds the words of each letter that Tab has asked for.
 	byInitial map[rune][]string
+}
+
+// NewView returns a view of a snapshot.
+func NewView(snapshot *store.Snapshot) *View {
+	return &View{solve.NewSpace(snapshot), snapshot, map[rune][]string{}}
+}
+
+// AddFieldColumns gives a result a column for each of the model's fields, and returns a
+// function that appends a record's values for them to a row.
+func (v *View) AddFieldColumns(result *Result) func(fields store.Fields, row ...any) []any {
+	var taken []string
+	for _, column := range result.Columns {
+		taken = append(taken, column.Name)
+	}
+	columns := v.Snapshot.Columns()
+	for _, column := range columns {
+		result.Columns = append(result.Columns, Column{Name: expr.FieldName(column.Name, taken...)})
+	}
+	return func(fields store.Fields, row ...any) []any {
+		for _, column := range columns {
+			row = append(row, expr.FieldValue(fields, column.Name))
+		}
+		return row
+	}
 }
 
 // Vector returns the vector of an exact key, or nil.
@@ -68,7 +93,7 @@ func (c *Call) View(name string) (*View, error) {
 		return nil, c.SuggestModels(name, err)
 	}
 	if known := c.views[name]; known == nil || known.Snapshot != snapshot {
-		c.views[name] = &View{solve.NewSpace(snapshot), snapshot, map[rune][]string{}}
+		c.views[name] = NewView(snapshot)
 	}
 	c.Step("read the model", name, 0)
 	return c.views[name], nil

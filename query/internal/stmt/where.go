@@ -10,8 +10,11 @@ import (
 // Scope returns what expressions over a model can refer to.
 func (c *Call) Scope(v *View) *expr.Scope {
 	return &expr.Scope{
-		Ctx:    c.Ctx,
-		Vector: v.Vector,
+		Ctx:     c.Ctx,
+		Vector:  v.Vector,
+		Columns: v.Snapshot.Columns(),
+		Fields:  v.Snapshot.Fields,
+		Warn:    c.Warn,
 		Sum: func(sum syntax.Sum) ([]float32, error) {
 			t, err := c.Sum(v, sum)
 			return t.Vector, err
@@ -26,7 +29,7 @@ func (c *Call) Scope(v *View) *expr.Scope {
 func (c *Call) keysOf(v *View, words []string, file syntax.Word) (keys []string) {
 	var unknown []string
 	for _, word := range words {
-		if key, _, ok := v.Key(word); ok {
+		if key, _, ok := v.Key(word); ok && (key == word || !c.exactLookup(v)) {
 			keys = append(keys, key)
 		} else {
 			unknown = append(unknown, word)
@@ -50,7 +53,7 @@ func (c *Call) Condition(scope *expr.Scope, where *expr.Node) (func(word string,
 		return nil, err
 	}
 	return func(word string, rank int) bool {
-		return c.Ctx.Err() == nil && test.Test(expr.Row{Word: word, Rank: rank})
+		return c.Ctx.Err() == nil && test.Test(scope.Row(word, rank))
 	}, nil
 }
 

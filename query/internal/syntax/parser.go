@@ -34,6 +34,8 @@ type Expectation struct {
 type Parser struct {
 	text     string
 	token    Token
+	params   Params
+	pending  []Token // the rest of a parameter's value
 	lastEnd  int
 	depth    int
 	expected []Expectation
@@ -42,8 +44,11 @@ type Parser struct {
 }
 
 // NewParser returns a parser at the start of text.
-func NewParser(text string) *Parser {
-	p := &Parser{text: text}
+func NewParser(text string) *Parser { return NewParserWith(text, nil) }
+
+// NewParserWith is [NewParser] for text that may have parameters.
+func NewParserWith(text string, params Params) *Parser {
+	p := &Parser{text: text, params: params}
 	p.Next()
 	return p
 }
@@ -61,7 +66,16 @@ func (p *Parser) Expected() []Expectation { return p.expected }
 func (p *Parser) Peek() Token { return p.token }
 
 // PeekSecond returns the token after the next.
-func (p *Parser) PeekSecond() Token { return Scan(p.text, p.token.End) }
+func (p *Parser) PeekSecond() Token {
+	if len(p.pending) > 0 && p.err == nil {
+		return p.pending[0]
+	}
+	second := Scan(p.text, p.token.End)
+	if tokens, _ := p.expand(second); tokens != nil {
+		return tokens[0]
+	}
+	return second
+}
 
 // Next takes the next token.
 func (p *Parser) Next() Token {
@@ -70,8 +84,17 @@ func (p *Parser) Next() Token {
 		return taken
 	}
 	p.lastEnd, p.expected = taken.End, p.expected[:0]
+	if len(p.pending) > 0 {
+		p.token, p.pending = p.pending[0], p.pending[1:]
+		return taken
+	}
 	p.token = Scan(p.text, taken.End)
+	value, err := p.expand(p.token)
 	switch {
+	case err != nil:
+		p.FailAt(p.token.Span, "%v", err)
+	case value != nil:
+		p.token, p.pending = value[0], value[1:]
 	case p.token.Kind != Unclosed:
 	case p.text[p.token.Start] == '/':
 		p.fail(&Error{Span: p.token.Span, Message: "this comment is not closed with */", Incomplete: true})

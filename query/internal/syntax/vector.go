@@ -9,11 +9,31 @@ type Sum struct {
 	Span
 }
 
-// A Term is a weight times a word, or times a literal vector if that is not nil.
+// A Term is a weight times a word, a text or, if that is not nil, a literal vector.
 type Term struct {
 	Weight  float64
 	Literal []float32
 	Word
+	// IsText marks the word as a text to embed. Using is the word model for that, if one is named.
+	IsText bool
+	Using  Word
+}
+
+// IsWord reports whether the term is one of the model's keys.
+func (t Term) IsWord() bool { return t.Literal == nil && !t.IsText }
+
+// AtText reports whether a text is next. Only the quotes tell TEXT from the word "text".
+func (p *Parser) AtText() bool { return p.token.Is("TEXT") && p.PeekSecond().Kind == Quoted }
+
+// Text parses: "TEXT" quoted [ "USING" model ]
+func (p *Parser) Text() Term {
+	start := p.Next().Start
+	text := p.Next().Text
+	term := Term{Weight: 1, IsText: true, Word: Word{text, p.Since(start)}}
+	if p.Accept("USING") {
+		term.Using = p.Word(ModelSlot)
+	}
+	return term
 }
 
 // Sum parses: product { ("+" | "-") product }
@@ -62,10 +82,12 @@ func (p *Parser) product() []Term {
 	return terms
 }
 
-// operand = word | literal | "(" sum ")"
+// operand = text | word | literal | "(" sum ")"
 func (p *Parser) operand() (terms []Term) {
 	p.Expect(WordSlot)
 	switch {
+	case p.AtText():
+		return []Term{p.Text()}
 	case p.token.Kind == Bare || p.token.Kind == Quoted:
 		word := p.Next()
 		return []Term{{Weight: 1, Word: Word{word.Text, word.Span}}}

@@ -19,7 +19,7 @@ var similarityStatement = stmt.Statement{
 	Verb: "SIMILARITY", Parse: parseComparison(similarities), Plots: true,
 	Help: stmt.Help{
 		Summary:  "Show the similarity of each pair of some words.",
-		Syntax:   "SIMILARITY (word, word, …)",
+		Syntax:   "SIMILARITY (word | TEXT 'text', …)",
 		About:    "Similarity is the cosine of two vectors, from -1 to 1. The most similar pair comes first.",
 		Examples: []string{"SIMILARITY (cat, dog, tree)"},
 		Fields:   "Rows: `word`, `other`, `similarity`.",
@@ -30,7 +30,7 @@ var clusterStatement = stmt.Statement{
 	Verb: "CLUSTER", Parse: parseComparison(clusters), Plots: true,
 	Help: stmt.Help{
 		Summary: "Group words, from the nearest two to all of them.",
-		Syntax:  "CLUSTER (word, word, …)",
+		Syntax:  "CLUSTER (word | TEXT 'text', …)",
 		About: "Each row merges the two nearest clusters, by average linkage: their distance is the mean of " +
 			"1 − similarity over all pairs between them.",
 		Examples: []string{"CLUSTER (horse, zebra, shoe, boot, sweden, norway)"},
@@ -44,21 +44,35 @@ type comparison func(ctx context.Context, names []string, terms []solve.Term) (*
 func parseComparison(compare comparison) func(*syntax.Parser) stmt.Action {
 	return func(p *syntax.Parser) stmt.Action {
 		start := p.Peek().Start
-		words := stmt.ParseWords(p)
+		var items []syntax.Term
+		p.Items(func() {
+			if len(items) == stmt.MaxWords {
+				p.TooLarge("this list can hold at most %d words", stmt.MaxWords)
+			}
+			if p.AtText() {
+				items = append(items, p.Text())
+			} else {
+				items = append(items, syntax.Term{Word: p.Phrase(syntax.WordSlot)})
+			}
+		})
 		span := p.Since(start)
 		return func(c *stmt.Call) (*stmt.Result, error) {
-			if len(words) < 2 {
+			if len(items) < 2 {
 				return nil, errs.InvalidAt(span, "comparing takes at least two words, with commas between them")
 			}
 			v, err := c.Current()
 			if err != nil {
 				return nil, err
 			}
-			terms, err := c.Resolve(v, words)
+			terms, err := c.Terms(v, items)
 			if err != nil {
 				return nil, err
 			}
-			return compare(c.Ctx, syntax.Texts(words), terms)
+			var names []string
+			for _, term := range terms {
+				names = append(names, term.Typed)
+			}
+			return compare(c.Ctx, names, terms)
 		}
 	}
 }

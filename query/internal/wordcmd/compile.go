@@ -28,6 +28,9 @@ func (s *selection) compile(c *stmt.Call) (*compiledSelection, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.expandOutputs(v); err != nil {
+		return nil, err
+	}
 	q := &compiledSelection{selection: s, call: c, view: v, scope: c.Scope(v)}
 	for _, o := range s.outputs {
 		value, err := q.scope.Output(o.node)

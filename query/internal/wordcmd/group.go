@@ -49,7 +49,7 @@ func (q *compiledSelection) compileGroups() (err error) {
 		}
 	}
 	for _, node := range perGroup {
-		if node != nil && !node.FixedBy(keys) {
+		if node != nil && !q.scope.FixedBy(node, keys) {
 			return errs.InvalidAt(node.Span,
 				"this has a value for each word, so it goes with a total only if it is in GROUP BY")
 		}

@@ -16,16 +16,21 @@ import (
 var nearStatement = stmt.Statement{
 	Verb: "NEAR", Parse: parseNear, Explains: true, Plots: true,
 	Help: stmt.Help{
-		Summary: "Find the words nearest to a word, a sum or a vector.",
-		Syntax:  "NEAR sum [FROM model] [WHERE condition] [THRESHOLD cosine] [LIMIT 10] [EXACT]",
+		Summary: "Find the words nearest to a word, a sum, a text or a vector.",
+		Syntax: "NEAR sum [FROM model] [WHERE condition] [THRESHOLD cosine] [LIMIT 10] [EXACT]\n" +
+			"NEAR EACH [TEXT] (query, …) | IN FILE 'file' | IN STDIN [the same clauses]",
 		About: "The sum's own words are left out. `THRESHOLD` is the least similarity. The index may miss a few of " +
-			"the nearest words; `EXACT` looks at them all. `HELP SUMS` and `HELP EXPRESSIONS` say more.",
+			"the nearest words; `EXACT` looks at them all. `HELP SUMS` and `HELP EXPRESSIONS` say more.\n\n" +
+			"`EACH` runs many searches as one batch, with `LIMIT` for each. A list holds sums and a file words; after `TEXT`, " +
+			"each item or line is a text. A query that the model lacks is skipped with a warning.",
 		Examples: []string{
 			"NEAR king - man + woman",
 			"NEAR 2*ocean + (cold - warm)/2 LIMIT 5 EXACT",
 			"NEAR 'ice cream' WHERE pos = adjective AND rank <= 20000",
+			"NEAR TEXT 'how do you cook rice?' LIMIT 3",
+			"NEAR EACH (cat, king - man + woman) LIMIT 2", "NEAR EACH IN FILE 'words.txt' LIMIT 1",
 		},
-		Fields: "Rows: `word`, `similarity`, `rank`. Summary: `model`.",
+		Fields: "Rows: `word`, `similarity`, `rank` and the model's fields; under `EACH`, `query` first. Summary: `model`.",
 	},
 }
 
@@ -39,16 +44,23 @@ type near struct {
 	exact     bool
 }
 
-// near = sum { "FROM" model | "WHERE" expression | "THRESHOLD" number | "LIMIT" count | "EXACT" }
+// near = (sum | each) { "FROM" model | "WHERE" expression | "THRESHOLD" number | "LIMIT" count | "EXACT" }
 func parseNear(p *syntax.Parser) stmt.Action {
-	n := near{sum: p.Sum(), limit: 10}
-	n.text = p.Source(n.sum.Span)
+	n := near{limit: 10}
+	each := parseEach(p)
+	if each == nil {
+		n.sum = p.Sum()
+		n.text = p.Source(n.sum.Span)
+	}
 	p.Clauses(stmt.WordClause(p, "FROM", syntax.ModelSlot, &n.from), stmt.WhereClause(p, &n.where),
 		stmt.BoundClause(p, "THRESHOLD", 1, &n.threshold), stmt.CountClause(p, "LIMIT", 0, &n.limit),
 		stmt.FlagClause("EXACT", &n.exact))
+	if each != nil {
+		return func(c *stmt.Call) (*stmt.Result, error) { return n.runEach(c, each) }
+	}
 	next := p.Peek()
 	if next.Start <= n.sum.End+1 && !p.StartsLine() && (next.Kind == syntax.Bare && !next.IsNumber() || next.Is(",")) {
-		explainSecondWord(p, n.text)
+		explainSecondWord(p, p.Source(n.sum.Span))
 	}
 	return n.run
 }
@@ -84,7 +96,7 @@ func (n near) run(c *stmt.Call) (*stmt.Result, error) {
 		return nil, err
 	}
 	opts := c.SearchOptions(n.exact)
-	opts.Limit, opts.Exclude, opts.Filter = n.limit, total.Keys(), c.Filter(v, keep)
+	opts.Limit, opts.Exclude, opts.Filter = n.limit, total.Keys, c.Filter(v, keep)
 	found, err := c.Search(v, total.Vector, opts)
 	if err != nil {
 		return nil, err
@@ -104,8 +116,9 @@ func (n near) run(c *stmt.Call) (*stmt.Result, error) {
 	}
 
 	result := stmt.NewResult("word", "similarity").WithDetails("rank")
+	row := v.AddFieldColumns(result)
 	for _, m := range matches {
-		result.Add(m.Word, m.Similarity, m.Rank)
+		result.Add(row(m.Fields, m.Word, m.Similarity, m.Rank)...)
 	}
 	result.Note("model", v.Info().Name)
 	result.Figures = func() ([]figure.Figure, error) { return n.plot(v, total, matches) }

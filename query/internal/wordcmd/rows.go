@@ -117,7 +117,7 @@ func (q *compiledSelection) scan(yield func(expr.Row) bool) {
 		if q.keep != nil && !q.keep(word, rank) {
 			continue
 		}
-		if !yield(expr.Row{Word: word, Rank: rank}) {
+		if !yield(q.scope.Row(word, rank)) {
 			break
 		}
 	}
@@ -130,7 +130,7 @@ func (q *compiledSelection) nearest() ([]expr.Row, error) {
 	matches, err := q.call.Search(q.view, q.keys[0].Near, opts)
 	rows := make([]expr.Row, len(matches))
 	for i, m := range matches {
-		rows[i] = expr.Row{Word: m.Word, Rank: m.Rank}
+		rows[i] = q.scope.Row(m.Word, m.Rank)
 	}
 	return rows, err
 }

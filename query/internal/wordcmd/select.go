@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cluedb/cluedb/query/internal/errs"
 	"github.com/cluedb/cluedb/query/internal/expr"
 	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
@@ -17,7 +18,7 @@ var selectStatement = stmt.Statement{
 		Syntax: "SELECT [DISTINCT] * | expression [AS name], … [FROM model] [WHERE condition]\n" +
 			"       [GROUP BY expression, …] [HAVING condition]\n" +
 			"       [ORDER BY expression [ASC|DESC], …] [LIMIT n] [OFFSET n] [EXACT]",
-		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length`. The clauses " +
+		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length` and the fields, without `pos` and `length` in a model imported with `KEY` or `TEXT`. The clauses " +
 			"can use the names that `AS` gives. `ORDER BY sim(…) DESC` with a `LIMIT` uses the index, unless " +
 			"`EXACT`. There are no joins or subqueries. `HELP EXPRESSIONS` lists the columns and functions.",
 		Examples: []string{
@@ -85,9 +86,7 @@ func (s *selection) parseOutput(p *syntax.Parser) {
 		p.TooLarge("a result has at most %d columns", maxColumns)
 	}
 	if p.Accept("*") {
-		for _, column := range []string{"word", "rank", "pos", "length"} {
-			s.addOutput(expr.Name(column), column)
-		}
+		s.outputs = append(s.outputs, output{}) // The model says what it stands for.
 		return
 	}
 	if p.Peek().Is("FROM") {
@@ -102,7 +101,7 @@ func (s *selection) parseOutput(p *syntax.Parser) {
 	if p.Accept("AS") || atBareAlias(p) {
 		name = p.Word("a name").Text
 	}
-	s.addOutput(node, name)
+	s.outputs = append(s.outputs, output{node, name})
 }
 
 // atBareAlias reports whether a name without AS is next. What follows the name
@@ -114,12 +113,34 @@ func atBareAlias(p *syntax.Parser) bool {
 		(after.Kind == syntax.End || after.Is(",") || after.Is(";") || slices.ContainsFunc(clauses, after.Is))
 }
 
-// addOutput keeps names distinct, as the fields of a JSON object must be.
-func (s *selection) addOutput(node *expr.Node, name string) {
-	for slices.ContainsFunc(s.outputs, func(o output) bool { return o.name == name }) {
-		name = fmt.Sprintf("%s_%d", name, len(s.outputs)+1)
+// expandOutputs writes out each "*", and makes the names distinct, as the fields of a JSON object must be.
+func (s *selection) expandOutputs(v *stmt.View) error {
+	var star, outputs []output
+	for _, column := range []string{"word", "rank", "pos", "length"} {
+		if !v.Info().ExactKeys || len(star) < 2 {
+			star = append(star, output{expr.Name(column), column})
+		}
 	}
-	s.outputs = append(s.outputs, output{node, name})
+	for _, field := range v.Snapshot.Columns() {
+		star = append(star, output{expr.Field(field.Name), expr.FieldName(field.Name, expr.Columns...)})
+	}
+	for _, o := range s.outputs {
+		if o.node == nil {
+			outputs = append(outputs, star...)
+		} else {
+			outputs = append(outputs, o)
+		}
+	}
+	if len(outputs) > maxColumns {
+		return errs.Limit("a result has at most %d columns", maxColumns)
+	}
+	for i := range outputs {
+		for slices.ContainsFunc(outputs[:i], func(o output) bool { return o.name == outputs[i].name }) {
+			outputs[i].name = fmt.Sprintf("%s_%d", outputs[i].name, i+1)
+		}
+	}
+	s.outputs = outputs
+	return nil
 }
 
 // keys = expression { "," expression }
