@@ -28,6 +28,17 @@ type Options struct {
 	// Progress, if set, is told how many bytes of input have been consumed. The
 	// total is -1 if it is unknown. It runs on the caller's goroutine.
 	Progress func(done, total int64)
+
+	// The rest name the columns of a CSV file or the properties of JSON Lines, in any case.
+
+	// Key is the column of the keys.
+	Key string
+	// Vector is one column that holds a list of numbers, or several that hold a number each.
+	Vector []string
+	// Fields are the columns to keep as fields. Nil keeps all the others, and an empty slice none.
+	Fields []string
+	// Text is a column for the caller to embed. The file then needs no vectors, and Read returns none.
+	Text string
 }
 
 // Reader reads the rows of a vector file. It is not safe for concurrent use.
@@ -35,6 +46,7 @@ type Reader struct {
 	job      *base.Job
 	format   Format
 	decoder  base.Decoder
+	records  base.RecordDecoder // the same decoder, if the rows have more than a key and a vector
 	language languageFilter
 	limit    int
 
@@ -60,8 +72,16 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 	if opts.Limit < 0 {
 		return nil, base.Errorf(fs.ErrInvalid, "the row limit %d is negative", opts.Limit)
 	}
+	if opts.Text != "" && len(opts.Vector) > 0 {
+		return nil, base.Errorf(fs.ErrInvalid, "the vectors come from TEXT or from VECTOR, not both")
+	}
 	j := base.NewJob(ctx, opts.Member, opts.Progress)
+	j.Columns = base.Columns{Key: opts.Key, Vector: opts.Vector, Fields: opts.Fields, Text: opts.Text}
 	format, rows, err := open(j)
+	if err == nil && j.Columns.Named() && !format.HoldsFields() {
+		err = base.Errorf(ErrFormat, "KEY, VECTOR, FIELDS and TEXT name the columns of CSV or JSON Lines, "+
+			"and this %s file has none", format)
+	}
 	if err == nil && j.Member != "" {
 		err = base.Errorf(ErrMember, "MEMBER %s names nothing in this %s file", base.Excerpt(j.Member), format)
 	}
@@ -70,7 +90,8 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 		return nil, err
 	}
 	language := languageFilter{wanted: opts.Language, seen: map[string]bool{}}
-	return &Reader{job: j, format: format, decoder: rows, language: language, limit: opts.Limit}, nil
+	records, _ := rows.(base.RecordDecoder)
+	return &Reader{job: j, format: format, decoder: rows, records: records, language: language, limit: opts.Limit}, nil
 }
 
 // Read returns the next row, or io.EOF after the last. Every vector is finite and of the same width, and is valid until
@@ -95,6 +116,31 @@ func (r *Reader) Read() (word string, vector []float32, err error) {
 		}
 	}
 	return word, vector, nil
+}
+
+// Fields returns the fields of the row just read: strings, float64s and bools, with one kind for each name
+// throughout the file. The map is valid until the next Read.
+func (r *Reader) Fields() map[string]any {
+	if r.records == nil {
+		return nil
+	}
+	return r.records.Fields()
+}
+
+// FieldNames lists the fields in the file's order. The list is complete once Read has returned io.EOF.
+func (r *Reader) FieldNames() []string {
+	if r.records == nil {
+		return nil
+	}
+	return r.records.FieldNames()
+}
+
+// Text returns what the row just read has in the column Options.Text, which is also one of its fields.
+func (r *Reader) Text() string {
+	if r.records == nil {
+		return ""
+	}
+	return r.records.Text()
 }
 
 // Format returns the format that was detected.

@@ -7,7 +7,9 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -41,29 +43,59 @@ type graphModel interface {
 //
 //	WriteCoderGraph(ctx context.Context, w io.Writer) error
 func WriteFile(ctx context.Context, path string, format Format, m Model) (written []string, err error) {
-	if !slices.Contains(WritableFormats(), format) {
-		return nil, unwritableFormatError(string(format))
-	}
-	var write func(io.Writer) error
-	switch format {
-	case NumPy:
+	if format == NumPy {
 		return writeNumPy(ctx, path, m)
-	case Coder:
+	}
+	write, err := prepare(ctx, format, m)
+	if err != nil {
+		return nil, err
+	}
+	if err := replaceFile(path, compressing(path, write)); err != nil {
+		return nil, err
+	}
+	return []string{path}, nil
+}
+
+// Write is like [WriteFile] for a stream, which it does not compress. It cannot write NumPy, which is two files.
+// If it fails, some rows may have been written.
+func Write(ctx context.Context, w io.Writer, format Format, m Model) error {
+	write, err := prepare(ctx, format, m)
+	if err != nil {
+		return err
+	}
+	return write(w)
+}
+
+var errTwoFiles = base.Errorf(ErrUnwritable,
+	"the npy format is two files, an array and a word list, so it cannot go to a stream, pipe or device")
+
+// prepare makes the checks that need no output, and returns the function that writes m as one file.
+func prepare(ctx context.Context, format Format, m Model) (write func(io.Writer) error, err error) {
+	switch {
+	case !slices.Contains(WritableFormats(), format):
+		return nil, unwritableFormatError(string(format))
+	case format == NumPy:
+		return nil, errTwoFiles
+	case format == Coder:
 		graph, ok := m.(graphModel)
 		if !ok {
 			return nil, base.Errorf(ErrUnwritable, "the coder format needs a graph, and this model has none")
 		}
-		write = func(w io.Writer) error { return graph.WriteCoderGraph(ctx, w) }
-	default:
-		if err := checkStartReadsBack(ctx, format, m); err != nil {
-			return nil, err
-		}
-		write = func(w io.Writer) error { return writeRows(ctx, w, format, m) }
+		return func(w io.Writer) error { return graph.WriteCoderGraph(ctx, w) }, nil
 	}
-	if err := atomicfile.Write(path, compressing(path, write)); err != nil {
+	if err := checkStartReadsBack(ctx, format, m); err != nil {
 		return nil, err
 	}
-	return []string{path}, nil
+	return func(w io.Writer) error { return writeRows(ctx, w, format, m) }, nil
+}
+
+// replaceFile is atomicfile.Write, but for a read-only file, which renaming another over it would not respect.
+func replaceFile(path string, write func(io.Writer) error) error {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Mode().Perm()&0o200 == 0 && !atomicfile.IsStream(path) {
+		return &fs.PathError{Op: "replace read-only file", Path: path, Err: fs.ErrPermission}
+	}
+	return atomicfile.Write(path, write)
 }
 
 // compressing returns write behind the compression that path's extension asks for.
@@ -196,8 +228,7 @@ func (m firstRows) All() iter.Seq2[string, []float32] {
 
 func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
 	if atomicfile.IsStream(path) {
-		return nil, base.Errorf(ErrUnwritable,
-			"the npy format is two files, an array and a word list, so it cannot go to a pipe or device")
+		return nil, errTwoFiles
 	}
 	list, err := encodeWordList(m)
 	if err != nil {
@@ -208,7 +239,7 @@ func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
 	writeArray := compressing(path, func(w io.Writer) error { return writeRows(ctx, w, NumPy, m) })
 
 	// Neither file is replaced until both are written out.
-	err = atomicfile.Write(path, func(w io.Writer) error {
+	err = replaceFile(path, func(w io.Writer) error {
 		if err := writeArray(w); err != nil {
 			return err
 		}
@@ -217,7 +248,7 @@ func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
 				return err
 			}
 		}
-		return atomicfile.Write(listPath, func(w io.Writer) error {
+		return replaceFile(listPath, func(w io.Writer) error {
 			_, err := w.Write(list)
 			return err
 		})

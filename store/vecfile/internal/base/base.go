@@ -23,7 +23,8 @@ type Job struct {
 	cancel context.CancelFunc
 	Meter  meter
 
-	Member       string      // Options.Member, until a layer uses it
+	Member       string // Options.Member, until a layer uses it
+	Columns      Columns
 	PromisedRows int64       // from a header that may be wrong; -1 if there is none
 	Unpackers    []io.Reader // the decompressed layers, outermost first
 	Warnings     []string
@@ -85,6 +86,23 @@ type Decoder interface {
 	Position() string
 }
 
+// A RecordDecoder is a Decoder whose rows have fields. Package vecfile documents the methods.
+type RecordDecoder interface {
+	Decoder
+	Fields() map[string]any
+	FieldNames() []string
+	Text() string
+}
+
+// Columns are the options of package vecfile that say what a table's columns are for.
+type Columns struct {
+	Key, Text      string
+	Vector, Fields []string
+}
+
+// Named reports whether any column is asked for by name.
+func (c Columns) Named() bool { return c.Key != "" || c.Text != "" || len(c.Vector)+len(c.Fields) > 0 }
+
 // An Opener starts to decode an input of the kind that it knows.
 type Opener func(*Job, *Input) (Format, Decoder, error)
 
@@ -103,6 +121,9 @@ const (
 	FastText       Format = "fasttext"
 	Safetensors    Format = "safetensors"
 )
+
+// HoldsFields reports whether files of this format keep a record's fields.
+func (f Format) HoldsFields() bool { return f == CSV || f == JSONLines }
 
 // A meter counts the bytes taken from the original input. Any goroutine may add to Done, but only the
 // caller's goroutine may report.
