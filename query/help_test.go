@@ -87,7 +87,7 @@ func needsNetwork(example string) bool {
 	return strings.HasPrefix(example, "PULL") && example != "PULL "+stmt.Starter || strings.Contains(example, "USING llm")
 }
 
-var writesToStore = regexp.MustCompile(`^(IMPORT|PULL|CREATE|INSERT|DELETE|DROP MODEL|REINDEX|COMPACT|RESTORE)\b`)
+var writesToStore = regexp.MustCompile(`^(IMPORT|PULL|CREATE|INSERT|UPDATE|RENAME MODEL|DELETE|DROP MODEL|REINDEX|COMPACT|RESTORE)\b`)
 
 // The examples of a page run in order, in a session of their own. Reading the model is
 // most of their cost, so only the pages that write get a store of their own too.

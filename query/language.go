@@ -18,8 +18,10 @@ var lang = newLanguage()
 func newLanguage() *language {
 	l := &language{byVerb: map[string]*stmt.Statement{}, firstWords: map[string]bool{}}
 	l.add(stmt.Group{
-		Settings: []stmt.Definition{stmt.Engine.Definition, stmt.Effort.Definition, formatSetting.Definition, stmt.Lookup.Definition},
-		Topics:   topics,
+		Settings: []stmt.Definition{
+			stmt.Engine.Definition, stmt.Effort.Definition, formatSetting.Definition, stmt.Lookup.Definition,
+		},
+		Topics: topics,
 	})
 	l.add(codenamescmd.Group)
 	l.add(semantlecmd.Group)

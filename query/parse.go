@@ -50,11 +50,14 @@ func (l *language) parseWhole(text string, params Params) (stmt.Action, *syntax.
 		return runOther, other
 	}
 	return func(c *stmt.Call) (*stmt.Result, error) {
+		result, err := run(c)
+		if err == nil {
+			return result, nil
+		}
 		if result, err := runOther(c); err == nil {
 			return result, nil
 		}
-		c.Warnings = nil
-		return run(c)
+		return nil, err
 	}, p
 }
 

@@ -32,13 +32,13 @@ var reaching = map[string][]string{
 		"SEMANTLE FROM 'FILE'", "HINT FROM 'FILE'", "PLAY SEMANTLE WORDS 'FILE'", "SIMULATE SEMANTLE WORDS 'FILE'",
 		"EVALUATE SIMILARITY 'FILE'", "EVALUATE ANALOGIES 'FILE'", "EVALUATE GUESSES 'FILE'",
 		"IMPORT 'FILE' AS other", "RESTORE FROM 'FILE'", "EXPORT toy TO 'FILE'", "BACKUP TO 'FILE'",
-		"PLOT NEAR cat TO 'FILE'", "PLOT NEAR cat",
+		"PLOT NEAR cat TO 'FILE'", "PLOT NEAR cat", "EXPORT toy TO STDOUT", "NEAR EACH IN FILE 'FILE'",
 	},
 	"network": {"PULL 'URL' AS other", "SET llm_url 'URL'", "CLUE FOR (cat) USING llm", "PLAY CODENAMES AGAINST llm"},
 	"writes": {
 		"IMPORT 'FILE' AS other", "PULL 'URL' AS other", "PULL starter", "RESTORE FROM 'FILE'", "CREATE MODEL other DIMENSIONS 2",
 		"CREATE MODEL other FROM HASH OF toy", "DROP MODEL toy", "DROP MODEL IF EXISTS other", "INSERT pet AS cat", "DELETE cat",
-		"REINDEX", "COMPACT",
+		"REINDEX", "COMPACT", "UPDATE SET n = 1", "DELETE WHERE true", "RENAME MODEL toy TO other",
 	},
 }
 

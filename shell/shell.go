@@ -18,8 +18,8 @@ import (
 type Options struct {
 	// Dir is the store's folder, or [store.Memory].
 	Dir string
-	// Session configures the statements. Run fills in Interactive, Stdin, DataDir
-	// and Progress.
+	// Session configures the statements. Run fills in Interactive, Stdin, Stdout,
+	// DataDir and Progress.
 	Session query.Options
 	// Scripts run in order. With none, Run offers the prompt if standard input is
 	// a terminal, and otherwise reads a script from it.
@@ -88,6 +88,9 @@ func open(signals *signals, opts Options, prompting bool) (err error) {
 	}
 	if !isTerminal(os.Stdin) && !readsStdin(opts.Scripts) {
 		s.opts.Session.Stdin = interruptible(signals.ctx, os.Stdin)
+	}
+	if !isTerminal(os.Stdout) {
+		s.opts.Session.Stdout = abandonable{signals.ctx, os.Stdout}
 	}
 	s.session = query.NewSession(st, s.opts.Session)
 	defer func() {

@@ -32,6 +32,9 @@ func (s *shell) runStatement(ctx context.Context, source query.Source, file stri
 	}
 	if err == nil {
 		answer.Format = s.session.Format() // The statement may have set it.
+		if result.Silent {
+			answer.Format, result = "table", &query.Result{Warnings: result.Warnings}
+		}
 		err = answer.End(ctx, result)
 	}
 	switch {
@@ -39,6 +42,8 @@ func (s *shell) runStatement(ctx context.Context, source query.Source, file stri
 		return errQuit
 	case err == nil:
 		return nil
+	case isClosedPipe(err):
+		return outputError(err)
 	case errors.Is(context.Cause(ctx), prompt.ErrInterrupted) && isTerminal(os.Stderr):
 		os.Stderr.WriteString("\r") // The message overwrites the ^C that the terminal echoed.
 	}

@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -70,6 +72,7 @@ func newCommand() *command {
 	f.StringVar(&o.Session.Model, "model", "", "query the model `NAME`, not the built-in starter")
 	f.StringVar(&o.Session.Game, "game", "", "keep games under this `NAME`")
 	f.StringVar(&o.Session.Format, "format", "table", "use a `FORMAT`: "+strings.Join(query.Formats(), ", "))
+	f.FuncP("param", "p", "give $name a value, as `NAME=TEXT` or NAME:=JSON; may be repeated", c.addParam)
 	f.BoolVar(&c.restricted, "restricted", false, "refuse files, the network and changes to the store")
 	f.Func("max-result", "cap a result's rows at `SIZE`, such as 1MiB; 0 is no cap", func(text string) error {
 		size, err := humanize.ParseBytes(text)
@@ -91,6 +94,41 @@ func newCommand() *command {
 	f.BoolVarP(&c.help, "help", "h", false, "show this help")
 	return c
 }
+
+// addParam never guesses a type: after "=" even 007 is text.
+func (c *command) addParam(arg string) error {
+	name, text, ok := strings.Cut(arg, "=")
+	name, isJSON := strings.CutSuffix(strings.TrimPrefix(name, "$"), ":")
+	if !ok || !paramName.MatchString(name) {
+		return errors.New("a parameter is like word=ocean or n:=5, and its name has letters, digits and _")
+	}
+	var value any = text
+	if isJSON {
+		var (
+			whole  int64
+			vector []float32
+			list   [][]float32
+		)
+		switch data := []byte(text); {
+		case json.Unmarshal(data, &value) != nil:
+			return fmt.Errorf("%.40s is not JSON; text needs only =", text)
+		case value == nil:
+		case json.Unmarshal(data, &whole) == nil:
+			value = whole
+		case json.Unmarshal(data, &vector) == nil:
+			value = vector
+		case json.Unmarshal(data, &list) == nil:
+			value = list
+		}
+	}
+	if c.options.Session.Params == nil {
+		c.options.Session.Params = query.Params{}
+	}
+	c.options.Session.Params[name] = value
+	return nil
+}
+
+var paramName = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
 
 func (c *command) usage() string {
 	var flags strings.Builder

@@ -34,6 +34,7 @@ type Scope struct {
 	File func(path syntax.Word) ([]string, error)
 
 	readsFields bool
+	newFields   []string
 	// compiled holds the operands so far of the operators that are being compiled.
 	compiled []*Expr
 	aliases  map[string]*Expr

@@ -137,7 +137,7 @@ func TestFixedBy(t *testing.T) {
 		"LENGTH * 2 + max(rank)": true, "NOT sim(run) > 0": true, "'word'": true,
 		"rank": false, `"word"`: false, "sim(run)": false, "sim(zero) > 0": false,
 	} {
-		if got := parse(t, text).FixedBy(keys); got != want {
+		if got := newScope().FixedBy(parse(t, text), keys); got != want {
 			t.Errorf("%s: got %v", text, got)
 		}
 	}

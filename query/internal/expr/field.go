@@ -42,11 +42,28 @@ func (s *Scope) FindField(name string) (store.Column, bool) {
 		names = []string{name[n:], name}
 	}
 	for _, name := range names {
-		if i := slices.IndexFunc(s.Columns, func(c store.Column) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
+		if i := slices.IndexFunc(s.Columns,
+			func(c store.Column) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
 			return s.Columns[i], true
 		}
 	}
 	return store.Column{}, false
+}
+
+// FieldFor returns the name to write a field under: as the model spells it or, for a new
+// one, as the statement first did.
+func (s *Scope) FieldFor(typed string) string {
+	if column, ok := s.FindField(typed); ok {
+		return column.Name
+	}
+	name := strings.TrimPrefix(typed, fieldPrefix)
+	if i := slices.IndexFunc(s.newFields, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+		return s.newFields[i]
+	}
+	if len(s.newFields) <= store.MaxFields { // The store refuses more.
+		s.newFields = append(s.newFields, name)
+	}
+	return name
 }
 
 // Row returns a word's row, with its fields if any expression so far reads them.
@@ -136,17 +153,25 @@ func (s *Scope) coalesce(n *Node) (*Expr, error) {
 	return e, s.charge(first.work, n.Span)
 }
 
-// Assignment compiles a new value for a field, which may be NULL. It returns what the store takes.
-func (s *Scope) Assignment(n *Node) (func(Row) any, error) {
+// Assignment compiles a new value for a field, which may be NULL. Unless perRow, it must be a constant.
+func (s *Scope) Assignment(n *Node, perRow bool) (func(Row) any, error) {
 	if n.op == nameLeaf && strings.EqualFold(n.text, "null") {
 		return func(Row) any { return nil }, nil
 	}
 	if _, err := strconv.ParseInt(n.text, 10, 54); n.op == numberLeaf && errors.Is(err, strconv.ErrRange) &&
 		!strings.ContainsAny(n.text, ".eE") {
-		return nil, errorAt(n.Span, "this is past 2^53, so a number would round it; put it in quotes to keep it as text")
+		return nil, errorAt(n.Span,
+			"this is past 2^53, so a number would round it; put it in quotes to keep it as text")
+	}
+	if !perRow {
+		// A constant is computed once, so it adds nothing to the work for a row.
+		defer func(work int) { s.work, s.compiled = work, nil }(s.work)
 	}
 	e, err := s.compile(n)
-	if err != nil {
+	switch {
+	case !perRow && (err == nil && e.PerRow || err != nil && n.op == nameLeaf):
+		return nil, errorAt(n.Span, "a field's value is text in single quotes, a number, true, false or NULL")
+	case err != nil:
 		return nil, err
 	}
 	if e.kind == vector {

@@ -47,7 +47,8 @@ func (s *Scope) FixedBy(n *Node, keys []*Node) bool {
 	_, isField := s.FindField(n.text)
 	alias := s.aliases[strings.ToLower(n.text)]
 	// An alias can also be the field itself, as each output is named.
-	isColumn := (n.op == nameLeaf || n.doubleQuoted) && (isField && (alias == nil || !alias.holdsTotal) || n.isName("key") && alias == nil)
+	isColumn := (n.op == nameLeaf || n.doubleQuoted) &&
+		(isField && (alias == nil || !alias.holdsTotal) || n.isName("key") && alias == nil)
 	switch {
 	case slices.ContainsFunc(keys, n.equal), aggregates[strings.TrimSuffix(n.op, "()")] != nil:
 		return true

@@ -33,6 +33,11 @@ func (s *Scope) comparison(n *Node) (*Expr, error) {
 		return nil, errorAt(n.Span, "nothing equals NULL; test for it with IS NULL or IS NOT NULL")
 	case left.null != nil && other.op == nameLeaf && syntax.IsParam(other.text):
 		return nil, errorAt(other.Span, "the parameter %s has no value; quote it if it is text", other.text)
+	case left.null != nil && left.text != nil && other.op == numberLeaf && n.op != "=" && n.op != "!=":
+		// A column of numbers with one "n/a" is text, and would quietly compare letter by letter.
+		return nil, errorAt(first.Span, "this is text, so it has no order with a number; put the number in quotes "+
+			"to compare them as text")
+	case left.null != nil && left.text != nil && s.namesColumn(other):
 	case left.kind == truth && left.null != nil:
 		right, err := s.expect(other, truth)
 		if err != nil {

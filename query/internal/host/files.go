@@ -107,6 +107,17 @@ func (h Host) Export(ctx context.Context, file syntax.Word, f vecfile.Format, mo
 	return withFile(h, file, func(path string) ([]string, error) { return vecfile.WriteFile(ctx, path, f, model) })
 }
 
+// ExportToStdout writes a model to standard output. NoFiles refuses that too, as no cap on a result would apply.
+func (h Host) ExportToStdout(ctx context.Context, f vecfile.Format, model *store.Snapshot) error {
+	switch {
+	case h.NoFiles:
+		return Refusal("read or write files")
+	case h.Stdout == nil:
+		return errs.Invalid("STDOUT must be a pipe or a file; to look at the vectors, use SELECT word, vector")
+	}
+	return vecfile.Write(ctx, h.Stdout, f, model)
+}
+
 // Backup writes a store's models to a file.
 func (h Host) Backup(ctx context.Context, st *store.Store, file syntax.Word) ([]store.Info, error) {
 	return withFile(h, file, func(path string) ([]store.Info, error) { return st.Backup(ctx, path) })

@@ -8,10 +8,11 @@ var Group = stmt.Group{
 	Chapters: []stmt.Chapter{
 		{Title: "Models", Statements: []*stmt.Statement{
 			&importStatement, &pullStatement, &showCatalogueStatement, &exportStatement,
-			&useStatement, &showModelsStatement, &createStatement, &dropStatement,
+			&useStatement, &showModelsStatement, &showFieldsStatement,
+			&createStatement, &renameStatement, &dropStatement,
 		}},
 		{Title: "Keys and values", Statements: []*stmt.Statement{
-			&insertStatement, &getStatement, &deleteStatement,
+			&insertStatement, &getStatement, &updateStatement, &deleteStatement,
 		}},
 		{Title: "Upkeep", Statements: []*stmt.Statement{
 			&checkStatement, &reindexStatement, &compactStatement, &backupStatement, &restoreStatement,

@@ -3,7 +3,6 @@ package modelcmd
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -46,7 +45,7 @@ func parsePull(p *syntax.Parser) stmt.Action {
 	}
 	source, im := p.Word("an address"), new(importer)
 	im.parseClauses(p)
-	return stmt.Writing(func(c *stmt.Call, st *store.Store) (*stmt.Result, error) {
+	return im.orExisting(func(c *stmt.Call, st *store.Store) (*stmt.Result, error) {
 		if source.Text == stmt.Starter {
 			return im.pullStarter(c, st, source)
 		}
@@ -55,13 +54,9 @@ func parsePull(p *syntax.Parser) stmt.Action {
 }
 
 func (im *importer) pull(c *stmt.Call, st *store.Store, source syntax.Word) (result *stmt.Result, err error) {
-	models, err := c.ListModels()
-	if err != nil {
-		return nil, err
-	}
 	// A name that is taken is refused now, rather than after gigabytes.
 	name := cmp.Or(im.name.Text, source.Text)
-	if !im.replace && slices.ContainsFunc(models, func(m store.Info) bool { return m.Name == name }) {
+	if _, exists := findModel(c, name); exists && !im.replace && !im.append {
 		im.name.Text = name
 		return nil, im.taken()
 	}

@@ -18,6 +18,10 @@ func (im *importer) pullStarter(c *stmt.Call, st *store.Store, source syntax.Wor
 	case im.member.Text != "" || im.language.Text != "":
 		return nil, errs.InvalidAt(source.Span,
 			"%s is built in and English, so it takes no MEMBER or LANGUAGE", stmt.Starter)
+	case im.key.Text != "" || im.text.Text != "" || im.vector != nil || im.fields != nil:
+		return nil, errs.InvalidAt(source.Span, "%s has no columns to choose from", stmt.Starter)
+	case *im == importer{ifNew: true}:
+		return useExisting(c, stmt.Starter)
 	case *im != importer{replace: im.replace}:
 		return im.copyStarter(c, st)
 	}

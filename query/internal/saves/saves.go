@@ -16,8 +16,6 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-// UndoDepth is how many statements UNDO can take back.
-const UndoDepth = 100
 
 const format = 1
 
@@ -25,15 +23,12 @@ const format = 1
 type contents struct {
 	Format int                        `json:"format"`
 	States map[string]json.RawMessage `json:"states"`
-	Undo   []Step                     `json:"undo"`
+	// Undo ends with the latest step, and Earlier holds those before it, oldest first. A program
+// that does not know Earlier still reads the games, and can take back the latest step.
+Undo []Step `json:"undo"`
+Earlier []diff `json:"earlier,omitempty"`
 }
 
-// A Step is a change that UNDO can take back.
-type Step struct {
-	Game   string          `json:"game"`
-	What   string          `json:"what"`
-	Before json.RawMessage `json:"before,omitempty"`
-}
 
 // set removes a game if its state is nil.
 func (c *contents) set(game string, state json.RawMessage) {
@@ -70,18 +65,6 @@ func (g *Games) Begin(ctx context.Context, warn func(format string, args ...any)
 	return &Tx{games: g, ctx: ctx, warn: warn, seen: map[string]json.RawMessage{}}
 }
 
-// Undo takes back the last step.
-func (tx *Tx) Undo() (step Step, err error) {
-	err = tx.update(func(c *contents) error {
-		if len(c.Undo) == 0 {
-			return errs.Invalid("there is nothing to undo")
-		}
-		step, c.Undo = c.Undo[len(c.Undo)-1], c.Undo[:len(c.Undo)-1]
-		c.set(step.Game, step.Before)
-		return nil
-	})
-	return step, err
-}
 
 // Damaged returns the error for a saved game that makes no sense.
 func (tx *Tx) Damaged(cause error) error {
@@ -190,7 +173,7 @@ func (s Slot[T]) Save(tx *Tx, state *T, what string) error {
 			return &errs.Error{Code: errs.CodeBusy, Err: store.ErrBusy, Message: message}
 		}
 		if what != "" {
-			c.Undo = append(c.Undo[max(0, len(c.Undo)+1-UndoDepth):], Step{game, what, c.States[game]})
+			c.push(Step{game, what, c.States[game]})
 		}
 		c.set(game, encoded)
 		tx.seen[game] = encoded

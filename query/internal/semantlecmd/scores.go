@@ -182,7 +182,8 @@ func (t *gameTerms) clauses(p *syntax.Parser) []syntax.Clause {
 				t.whereText = p.Source(p.Since(start))
 			}
 			if p.HasParam(p.Since(start)) {
-				p.FailAt(p.Since(start), "the game keeps its WHERE for later statements, so that can have no parameters")
+				p.FailAt(p.Since(start),
+					"the game keeps its WHERE for later statements, so that can have no parameters")
 			}
 		}},
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 // Lookup is the setting for how strictly words are looked up.
-var Lookup = Choice("lookup", "whether searches try other spellings of a word; auto is exact for a model imported with "+
-	"KEY or TEXT", "auto", "exact", "loose")
+var Lookup = Choice("lookup", "whether searches try other spellings of a word; auto is exact for a model imported "+
+	"with KEY or TEXT", "auto", "exact", "loose")
 
 func (c *Call) exactLookup(v *View) bool {
 	return Lookup.In(c) == "exact" || Lookup.In(c) == "auto" && v.Info().ExactKeys

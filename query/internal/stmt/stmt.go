@@ -29,7 +29,7 @@ type Statement struct {
 	Verb    string
 	Aliases []string
 	// Shadows is a verb that starts this one, and whose statement can go on with the rest of it as
-	// a word: RENAME model TO toy renames a card. That reading is tried first.
+	// a word: RENAME model TO toy renames a card. That reading is tried if this one fails.
 	Shadows string
 	// Parse reads what follows the verb. If p has failed, the action is not run. What it
 	// asks p for also drives completion.

@@ -74,7 +74,8 @@ func (c *Call) Embed(v *View, text syntax.Term) (solve.Term, error) {
 			knower = "model " + embedder.Words.Info().Name
 		}
 		message := fmt.Sprintf("%s knows no word of %.60q", knower, text.Text)
-		return term, errs.At(text.Span, &errs.Error{Code: errs.CodeUnknownWord, Err: store.ErrNotFound, Message: message})
+		return term, errs.At(text.Span,
+			&errs.Error{Code: errs.CodeUnknownWord, Err: store.ErrNotFound, Message: message})
 	}
 	return term, v.CheckWidth(term.Vector, text.Span)
 }

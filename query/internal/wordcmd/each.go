@@ -11,6 +11,7 @@ import (
 	"github.com/cluedb/cluedb/query/internal/prose"
 	"github.com/cluedb/cluedb/query/internal/stmt"
 	"github.com/cluedb/cluedb/query/internal/syntax"
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/store"
 )
 
@@ -143,7 +144,9 @@ func (n near) runEach(c *stmt.Call, b *batch) (*stmt.Result, error) {
 }
 
 // searchGroup returns the matches of each query, or nil for one that has no vector.
-func (n near) searchGroup(c *stmt.Call, v *stmt.View, group []query, opts store.SearchOptions) ([][]store.Match, error) {
+func (n near) searchGroup(
+	c *stmt.Call, v *stmt.View, group []query, opts store.SearchOptions,
+) ([][]store.Match, error) {
 	totals, err := evaluate(c, v, group)
 	if err != nil {
 		return nil, err
@@ -175,6 +178,9 @@ func (n near) searchGroup(c *stmt.Call, v *stmt.View, group []query, opts store.
 
 // evaluate returns each query's total, with no vector if the model lacks a word of it.
 func evaluate(c *stmt.Call, v *stmt.View, group []query) ([]stmt.Total, error) {
+	if totals, ok, err := embedTogether(c, v, group); ok || err != nil {
+		return totals, err
+	}
 	totals := make([]stmt.Total, len(group))
 	for i, q := range group {
 		// The error for an unknown word costs a pass over the model, for its suggestions.
@@ -196,4 +202,29 @@ func evaluate(c *stmt.Call, v *stmt.View, group []query) ([]stmt.Total, error) {
 		totals[i] = total
 	}
 	return totals, c.Ctx.Err()
+}
+
+// embedTogether is evaluate for plain texts and the program's own embedder, which may send a request for each call.
+func embedTogether(c *stmt.Call, v *stmt.View, group []query) (totals []stmt.Total, ok bool, err error) {
+	var texts []string
+	for _, q := range group {
+		if t := q.sum.Terms[0]; len(q.sum.Terms) == 1 && t.IsText && t.Weight == 1 && t.Using.Text == "" {
+			texts = append(texts, t.Text)
+		}
+	}
+	if len(texts) < len(group) {
+		return nil, false, nil
+	}
+	embedder, err := c.EmbedderFor(v.Info(), syntax.Word{})
+	if err != nil || embedder.Words != nil {
+		return nil, false, err
+	}
+	vectors, err := embedder.Embed(c.Ctx, texts)
+	totals = make([]stmt.Total, len(vectors))
+	for i, vector := range vectors {
+		if solve.Length(vector) > 0 {
+			totals[i].Vector = vector
+		}
+	}
+	return totals, true, err
 }

@@ -18,9 +18,10 @@ var selectStatement = stmt.Statement{
 		Syntax: "SELECT [DISTINCT] * | expression [AS name], … [FROM model] [WHERE condition]\n" +
 			"       [GROUP BY expression, …] [HAVING condition]\n" +
 			"       [ORDER BY expression [ASC|DESC], …] [LIMIT n] [OFFSET n] [EXACT]",
-		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length` and the fields, without `pos` and `length` in a model imported with `KEY` or `TEXT`. The clauses " +
-			"can use the names that `AS` gives. `ORDER BY sim(…) DESC` with a `LIMIT` uses the index, unless " +
-			"`EXACT`. There are no joins or subqueries. `HELP EXPRESSIONS` lists the columns and functions.",
+		About: "Rows come in order of rank unless you say otherwise. `*` is `word, rank, pos, length` and the " +
+			"fields, without `pos` and `length` in a model imported with `KEY` or `TEXT`. The clauses can use the " +
+			"names that `AS` gives. `ORDER BY sim(…) DESC` with a `LIMIT` uses the index, unless `EXACT`. There are " +
+			"no joins or subqueries. `HELP EXPRESSIONS` lists the columns and functions.",
 		Examples: []string{
 			"SELECT word, rank, sim(king) AS s WHERE word LIKE 'q%' AND rank <= 50000 ORDER BY s DESC LIMIT 5",
 			"SELECT COUNT(*), avg(length) FROM starter WHERE pos = verb",
