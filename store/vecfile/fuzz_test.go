@@ -96,7 +96,7 @@ func FuzzRoundTrip(f *testing.F) {
 		m := append(slices.Repeat(pets, text.SampleLines/2), row{word, pets[0].vector}, pets[1])
 		for _, format := range []Format{Word2Vec, Word2VecBinary, GloVe, CSV, JSONLines} {
 			var file strings.Builder
-			if err := writeRows(t.Context(), &file, format, m); errors.Is(err, ErrUnwritable) {
+			if err := writeRows(t.Context(), &file, format, newSource(format, m)); errors.Is(err, ErrUnwritable) {
 				continue
 			}
 			if got := read(t, file.String(), Options{}); got.err != nil || got.rows.String() != m.String() {

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cluedb/cluedb/store/vecfile/internal/base"
+	"github.com/cluedb/cluedb/store/vecfile/internal/record"
 	"github.com/cluedb/cluedb/store/vecfile/internal/stream"
 )
 
@@ -46,7 +47,7 @@ type Reader struct {
 	job      *base.Job
 	format   Format
 	decoder  base.Decoder
-	records  base.RecordDecoder // the same decoder, if the rows have more than a key and a vector
+	records  *record.Reader // nil unless the file has named columns
 	language languageFilter
 	limit    int
 
@@ -78,9 +79,11 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 	j := base.NewJob(ctx, opts.Member, opts.Progress)
 	j.Columns = base.Columns{Key: opts.Key, Vector: opts.Vector, Fields: opts.Fields, Text: opts.Text}
 	format, rows, err := open(j)
-	if err == nil && j.Columns.Named() && !format.HoldsFields() {
-		err = base.Errorf(ErrFormat, "KEY, VECTOR, FIELDS and TEXT name the columns of CSV or JSON Lines, "+
-			"and this %s file has none", format)
+	table, isTable := rows.(base.TableDecoder)
+	isTable = isTable && len(table.Header().Names) > 0
+	if err == nil && !isTable && len(j.Columns.Names()) > 0 {
+		err = base.Errorf(ErrFormat, "KEY, VECTOR, FIELDS and TEXT need named columns, as in CSV with a header "+
+			"or JSON Lines of objects, and this %s file has none", format)
 	}
 	if err == nil && j.Member != "" {
 		err = base.Errorf(ErrMember, "MEMBER %s names nothing in this %s file", base.Excerpt(j.Member), format)
@@ -90,22 +93,36 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 		return nil, err
 	}
 	language := languageFilter{wanted: opts.Language, seen: map[string]bool{}}
-	records, _ := rows.(base.RecordDecoder)
-	return &Reader{job: j, format: format, decoder: rows, records: records, language: language, limit: opts.Limit}, nil
+	r := &Reader{job: j, format: format, decoder: rows, language: language, limit: opts.Limit}
+	if isTable {
+		r.records = record.NewReader(j, table, r.next)
+	}
+	return r, nil
 }
 
 // Read returns the next row, or io.EOF after the last. Every vector is finite and of the same width, and is valid until
 // the next call. After an error, Read keeps returning it.
+//
+// A field has the kind of its whole column, so at the first row with a field Read takes in the rest of the file.
 func (r *Reader) Read() (word string, vector []float32, err error) {
 	if r.err != nil {
 		return "", nil, r.err
 	}
+	if r.records != nil {
+		word, vector, r.err = r.records.Next()
+	} else {
+		word, vector, r.err = r.next()
+	}
+	return word, vector, r.err
+}
+
+// next returns the next row without its fields.
+func (r *Reader) next() (word string, vector []float32, err error) {
 	word, vector, err = r.nextKept()
 	if errors.Is(err, io.EOF) {
 		err = r.finish()
 	}
 	if err != nil {
-		r.err = err
 		return "", nil, err
 	}
 	r.returned++

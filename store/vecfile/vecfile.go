@@ -3,7 +3,7 @@
 // [Open] and [NewReader] recognise a file by its content, unpack it if it is compressed, and return a [Reader] that
 // yields one word and vector at a time. They read word2vec text and binary, GloVe text, CSV and TSV, JSON Lines,
 // fastText models, NumPy arrays with a word list, safetensors token tables and coder/hnsw graphs. [WriteFile] writes a
-// [Model] so that it reads back bit for bit.
+// [Model] so that it reads back bit for bit. CSV and JSON Lines also hold fields; see [Reader.Fields] and [Options].
 //
 // Input is not trusted. No size in a header is allocated until the data is seen, and a file that could be read in two
 // ways gives an error or a warning. Duplicate words and zero vectors are passed on as they are.
@@ -37,6 +37,7 @@ var (
 )
 
 // Format is a string that names a layout of vectors in a file, whatever its compression.
+// Its method HoldsFields reports whether the format keeps a record's fields.
 type Format = base.Format
 
 // The formats. All can be read, and all but FastText and Safetensors can be written.

@@ -2,20 +2,17 @@ package vecfile
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/binary"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
@@ -25,7 +22,8 @@ import (
 	"github.com/cluedb/cluedb/store/vecfile/internal/text"
 )
 
-// Model is what WriteFile writes.
+// Model is what WriteFile writes. If it has the methods Columns and Entries of a [store.Snapshot], the formats that
+// hold fields keep them.
 type Model interface {
 	Len() int
 	Dimensions() int
@@ -39,7 +37,8 @@ type graphModel interface {
 }
 
 // WriteFile writes m to path, compressed if that ends in ".gz" or ".zst", and returns the paths that it wrote: NumPy
-// adds a word list. If it fails, existing files are as they were. The Coder format needs m to have the method
+// adds a word list. If it fails, existing files are as they were. It does not replace a read-only file, and writes
+// directly to a pipe or device. The Coder format needs m to have the method
 //
 //	WriteCoderGraph(ctx context.Context, w io.Writer) error
 func WriteFile(ctx context.Context, path string, format Format, m Model) (written []string, err error) {
@@ -83,17 +82,19 @@ func prepare(ctx context.Context, format Format, m Model) (write func(io.Writer)
 		}
 		return func(w io.Writer) error { return graph.WriteCoderGraph(ctx, w) }, nil
 	}
-	if err := checkStartReadsBack(ctx, format, m); err != nil {
+	s := newSource(format, m)
+	if err := checkStartReadsBack(ctx, format, s); err != nil {
 		return nil, err
 	}
-	return func(w io.Writer) error { return writeRows(ctx, w, format, m) }, nil
+	return func(w io.Writer) error { return writeRows(ctx, w, format, s) }, nil
 }
 
 // replaceFile is atomicfile.Write, but for a read-only file, which renaming another over it would not respect.
 func replaceFile(path string, write func(io.Writer) error) error {
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() && info.Mode().Perm()&0o200 == 0 && !atomicfile.IsStream(path) {
-		return &fs.PathError{Op: "replace read-only file", Path: path, Err: fs.ErrPermission}
+		readOnly := base.Errorf(fs.ErrPermission, "the file is read-only, so it was not replaced")
+		return &fs.PathError{Op: "write", Path: path, Err: readOnly}
 	}
 	return atomicfile.Write(path, write)
 }
@@ -121,25 +122,41 @@ func compressing(path string, write func(io.Writer) error) func(io.Writer) error
 	}
 }
 
-func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
-	if err := base.CheckDimensions(int64(m.Dimensions())); err != nil {
+func writeRows(ctx context.Context, w io.Writer, format Format, s source) error {
+	if err := base.CheckDimensions(int64(s.dimensions)); err != nil {
 		return base.Errorf(ErrUnwritable, "%v", err)
 	}
 	e := encoders[format]
 	var buffer []byte
 	if e.appendHeader != nil {
-		buffer = e.appendHeader(buffer, m.Len(), m.Dimensions())
+		buffer = e.appendHeader(buffer, s.rows, s.dimensions)
+	}
+	var appendFields fieldEncoder
+	switch {
+	case len(s.names) == 0:
+	case format == CSV:
+		buffer, appendFields = appendCSVNames(buffer, s.names), csvFields(s.names)
+	default:
+		appendFields = jsonFields(s.names)
 	}
 	rows := 0
-	for word, vector := range m.All() {
+	for entry := range s.entries {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := checkWritable(format, word, vector, m.Dimensions()); err != nil {
+		if err := checkWritable(format, entry.Word, entry.Vector, s.dimensions); err != nil {
 			return err
 		}
 		rows++
-		buffer = e.appendRow(buffer, word, vector)
+		start := len(buffer)
+		buffer = e.appendRow(buffer, entry.Word, entry.Vector)
+		if appendFields != nil {
+			buffer = appendFields(buffer, entry.Fields)
+		}
+		if len(buffer)-start > base.MaxLineBytes {
+			return base.Errorf(ErrUnwritable, "in the %s format, the record %s would pass the limit of %s for a row",
+				format, base.Excerpt(entry.Word), humanize.IBytes(base.MaxLineBytes))
+		}
 		if len(buffer) >= base.ReadSize {
 			if _, err := w.Write(buffer); err != nil {
 				return err
@@ -147,9 +164,9 @@ func writeRows(ctx context.Context, w io.Writer, format Format, m Model) error {
 			buffer = buffer[:0]
 		}
 	}
-	if rows != m.Len() {
+	if rows != s.rows {
 		return base.Errorf(ErrUnwritable, "the model has a length of %d but yields %s",
-			m.Len(), base.Plural(rows, "row"))
+			s.rows, base.Plural(rows, "row"))
 	}
 	_, err := w.Write(buffer)
 	return err
@@ -178,10 +195,10 @@ func unwritableWordError(format Format, word string) error {
 		format, base.Excerpt(word), others)
 }
 
-// checkStartReadsBack reads m's first rows back, since a file is recognised by
+// checkStartReadsBack reads s's first rows back, since a file is recognised by
 // them: a first word may look like a byte order mark, a header or another format.
-func checkStartReadsBack(ctx context.Context, format Format, m Model) error {
-	start := firstRows{m, min(m.Len(), text.SampleLines)}
+func checkStartReadsBack(ctx context.Context, format Format, s source) error {
+	start := s.first(text.SampleLines)
 	var file strings.Builder
 	if err := writeRows(ctx, &file, format, start); err != nil {
 		return err
@@ -190,40 +207,24 @@ func checkStartReadsBack(ctx context.Context, format Format, m Model) error {
 	if err == nil {
 		defer r.Close()
 	}
-	for word, vector := range start.All() {
-		var readWord string
-		var readVector []float32
+	for entry := range start.entries {
+		var word string
+		var vector []float32
 		if err == nil {
-			readWord, readVector, err = r.Read()
+			word, vector, err = r.Read()
 		}
-		if readWord != word || !slices.Equal(readVector, vector) {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			return unwritableWordError(format, word)
+		switch {
+		case word == entry.Word && slices.Equal(vector, entry.Vector) && maps.Equal(r.Fields(), entry.Fields.Map()):
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case len(s.names) > 0:
+			return base.Errorf(ErrUnwritable, "in the %s format, the record %s would not read back the same; "+
+				"try another format, or BACKUP", format, base.Excerpt(entry.Word))
+		default:
+			return unwritableWordError(format, entry.Word)
 		}
 	}
 	return nil
-}
-
-// firstRows is a Model cut short.
-type firstRows struct {
-	Model
-	rows int
-}
-
-func (m firstRows) Len() int { return m.rows }
-
-func (m firstRows) All() iter.Seq2[string, []float32] {
-	return func(yield func(string, []float32) bool) {
-		left := m.rows
-		for word, vector := range m.Model.All() {
-			left--
-			if left < 0 || !yield(word, vector) {
-				return
-			}
-		}
-	}
 }
 
 func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
@@ -236,7 +237,7 @@ func writeNumPy(ctx context.Context, path string, m Model) ([]string, error) {
 	}
 	array := base.TrimCompression(path)
 	listPath := strings.TrimSuffix(array, filepath.Ext(array)) + tensor.WordListSuffix
-	writeArray := compressing(path, func(w io.Writer) error { return writeRows(ctx, w, NumPy, m) })
+	writeArray := compressing(path, func(w io.Writer) error { return writeRows(ctx, w, NumPy, newSource(NumPy, m)) })
 
 	// Neither file is replaced until both are written out.
 	err = replaceFile(path, func(w io.Writer) error {
@@ -278,107 +279,4 @@ func encodeWordList(m Model) ([]byte, error) {
 		readBack = readBack[1:]
 	}
 	return list, nil
-}
-
-func appendNpyHeader(b []byte, rows, dimensions int) []byte {
-	const version, alignment = "\x01\x00", 64
-	text := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %d), }", rows, dimensions)
-	unpadded := len(tensor.NpyMagic) + len(version) + 2 + len(text) + 1
-	text += strings.Repeat(" ", (alignment-unpadded%alignment)%alignment) + "\n"
-	return append(binary.LittleEndian.AppendUint16(append(b, tensor.NpyMagic+version...), uint16(len(text))), text...)
-}
-
-// An encoder writes the rows of one format.
-type encoder struct {
-	appendHeader func(b []byte, rows, dimensions int) []byte // may be nil
-	appendRow    func(b []byte, word string, vector []float32) []byte
-	holds        func(word string) bool // nil if it holds any word
-}
-
-var encoders = map[Format]encoder{
-	Word2Vec:       {appendCountHeader, appendTextRow, holdsInText},
-	GloVe:          {nil, appendTextRow, holdsInText},
-	Word2VecBinary: {appendCountHeader, appendBinaryRow, without(" \n\x00")},
-	CSV:            {appendCSVHeader, appendCSVRow, without("\n")},
-	JSONLines:      {nil, appendJSONRow, nil},
-	NumPy:          {appendNpyHeader, appendFloats, nil},
-}
-
-func without(chars string) func(string) bool {
-	return func(word string) bool { return !strings.ContainsAny(word, chars) }
-}
-
-// holdsInText refuses spaces, which we could read back but gensim could not.
-func holdsInText(word string) bool {
-	return !strings.ContainsAny(word, " \n") && (!strings.Contains(word, "\t") || strings.Trim(word, "\t") == "")
-}
-
-func appendCountHeader(b []byte, rows, dimensions int) []byte {
-	return fmt.Appendf(b, "%d %d\n", rows, dimensions)
-}
-
-func appendTextRow(b []byte, word string, vector []float32) []byte {
-	return append(appendNumbers(append(append(b, word...), ' '), vector, ' '), '\n')
-}
-
-func appendBinaryRow(b []byte, word string, vector []float32) []byte {
-	return append(appendFloats(append(append(b, word...), ' '), word, vector), '\n')
-}
-
-func appendCSVHeader(b []byte, _, dimensions int) []byte {
-	b = append(b, "word"...)
-	for i := range dimensions {
-		b = fmt.Appendf(b, ",%s%d", text.CSVNumberPrefix, i+1)
-	}
-	return append(b, '\n')
-}
-
-func appendCSVRow(b []byte, word string, vector []float32) []byte {
-	if text.IsFormula([]byte(word)) {
-		word = "'" + word // A spreadsheet then shows a word such as "=1+1" rather than running it.
-	}
-	if strings.ContainsAny(word, "\",;| \t\r") {
-		word = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
-	}
-	return append(appendNumbers(append(append(b, word...), ','), vector, ','), '\n')
-}
-
-func appendJSONRow(b []byte, word string, vector []float32) []byte {
-	b = append(b, `{"word":"`...)
-	for len(word) > 0 {
-		r, size := utf8.DecodeRuneInString(word)
-		switch {
-		case r == utf8.RuneError && size == 1:
-			b = fmt.Appendf(b, `\u%04x`, text.EscapedByte+int(word[0]))
-		case r < ' ', r == '\u0085', r == '\u2028', r == '\u2029': // Some programs end lines at the last three.
-			b = fmt.Appendf(b, `\u%04x`, r)
-		case r == '"', r == '\\':
-			b = append(b, '\\', byte(r))
-		default:
-			b = append(b, word[:size]...)
-		}
-		word = word[size:]
-	}
-	return append(appendNumbers(append(b, `","vector":[`...), vector, ','), "]}\n"...)
-}
-
-func appendNumbers(b []byte, vector []float32, separator byte) []byte {
-	for i, value := range vector {
-		if i > 0 {
-			b = append(b, separator)
-		}
-		start := len(b)
-		b = strconv.AppendFloat(b, float64(value), 'g', -1, 32)
-		// Without a point, Python reads -0 as the integer 0.
-		if !bytes.ContainsAny(b[start:], ".e") {
-			b = append(b, ".0"...)
-		}
-	}
-	return b
-}
-
-// appendFloats writes a row without its word.
-func appendFloats(b []byte, _ string, vector []float32) []byte {
-	b, _ = binary.Append(b, binary.LittleEndian, vector) // It cannot fail for floats.
-	return b
 }

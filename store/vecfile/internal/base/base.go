@@ -86,23 +86,6 @@ type Decoder interface {
 	Position() string
 }
 
-// A RecordDecoder is a Decoder whose rows have fields. Package vecfile documents the methods.
-type RecordDecoder interface {
-	Decoder
-	Fields() map[string]any
-	FieldNames() []string
-	Text() string
-}
-
-// Columns are the options of package vecfile that say what a table's columns are for.
-type Columns struct {
-	Key, Text      string
-	Vector, Fields []string
-}
-
-// Named reports whether any column is asked for by name.
-func (c Columns) Named() bool { return c.Key != "" || c.Text != "" || len(c.Vector)+len(c.Fields) > 0 }
-
 // An Opener starts to decode an input of the kind that it knows.
 type Opener func(*Job, *Input) (Format, Decoder, error)
 

@@ -79,11 +79,13 @@ func WordCountError(words int, rows int64) error {
 	return Malformed("it has %s, but the array has %s", Plural(words, "word"), Plural(rows, "row"))
 }
 
-// The limits. The first three are those of package store, and the rest stop endless input early.
+// The limits. The first five are those of package store, and the rest stop endless input early.
 const (
 	MaxDimensions    = 16_384
 	MaxWordBytes     = 1_024
 	MaxRows          = 100_000_000
+	MaxFields        = 256
+	MaxNameBytes     = 100
 	MaxLineBytes     = 1 << 20 // 64 bytes for each of MaxDimensions numbers
 	MaxNesting       = 4
 	MaxUnpackedBytes = 128 << 30

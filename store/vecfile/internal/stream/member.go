@@ -151,7 +151,7 @@ func (c collection) classify(name string) memberKind {
 	defer member.Close()
 	in := &base.Input{Stream: io.LimitReader(member, 2*base.HeadSize)}
 	head, _ := in.Peek(base.HeadSize) // detect meets any error again.
-	_, err = detect(in)
+	_, err = detect(in, base.Columns{})
 	wordless, arrayErr := tensor.NeedsWords(head)
 	switch {
 	case errors.Is(err, base.ErrFormat), errors.Is(err, base.ErrEmpty), arrayErr != nil:

@@ -20,7 +20,7 @@ func Decode(j *base.Job, in *base.Input) (base.Format, base.Decoder, error) {
 		return "", nil, base.Errorf(base.ErrLimit, "the file is packed more than the limit of %d layers deep",
 			base.MaxNesting)
 	}
-	open, err := detect(in)
+	open, err := detect(in, j.Columns)
 	if err != nil {
 		return "", nil, err
 	}
@@ -34,7 +34,7 @@ var (
 )
 
 // detect works out from its content what in is.
-func detect(in *base.Input) (base.Opener, error) {
+func detect(in *base.Input, asked base.Columns) (base.Opener, error) {
 	head, err := in.Peek(base.HeadSize)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func detect(in *base.Input) (base.Opener, error) {
 	if err := refuseBinary(head); err != nil {
 		return nil, err
 	}
-	return text.Detect(in)
+	return text.Detect(in, asked)
 }
 
 // meteredFile counts what is read from a regular file, until the job is cancelled.

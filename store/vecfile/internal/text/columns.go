@@ -12,10 +12,19 @@ import (
 
 // A column is one column of a table's first rows.
 type column struct {
-	name  string // in lower case; "" without a header
-	cells [][]byte
+	title string   // as the header spells it; "" without one
+	name  string   // the same in lower case
+	cells [][]byte // those that are not empty
+	rows  int
 	role  role
+
+	series   string // what the names of related columns share
+	place    int    // in the vector, if that is given by name
+	field    bool
+	replaced bool // part of a vector that an embedded text replaces
 }
+
+func (c column) hasFractions() bool { return slices.ContainsFunc(c.cells, isFraction) }
 
 // inferTable works out which rows and columns of a delimited file are which.
 func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayout, error) {
@@ -44,42 +53,32 @@ func inferTable(before preamble, sample []sampleLine, delimiter byte) (textLayou
 		layout.warnings = append(layout.warnings, warning)
 	}
 	if err := checkHeader(header, rows[first], width); err != nil {
-		return layout, fmt.Errorf("line %d: %w", sample[first].number, err)
+		return layout, atLine(sample[first], err)
 	}
 	if header == nil && delimiter == ',' && hasSplitDecimals(rows[first:]) {
 		return layout, base.Malformed("line %d: commas seem to be both separators and decimal marks; "+
 			"separate with semicolons", sample[first].number)
 	}
 
-	columns := classifyColumns(header, rows[first:], width)
-	if err := chooseWordColumn(columns, sample[first]); err != nil {
+	t := &table{
+		columns: classifyColumns(header, rows[first:], width), delimiter: delimiter, headed: header != nil,
+		firstRow: sample[first],
+	}
+	if err := t.assign(&layout); err != nil {
 		return layout, err
 	}
-	if ignored := dropOtherColumns(columns); len(ignored) > 0 {
-		layout.warnings = append(layout.warnings,
-			"ignored the columns that are neither word nor vector: "+strings.Join(ignored, ", "))
+	if before.dimensions != 0 && before.dimensions != layout.dimensions {
+		return layout, atLine(sample[first], widthError(layout.dimensions, before.dimensions))
 	}
-	if isOutOfOrder(columns) {
-		layout.warnings = append(layout.warnings,
-			"the numbered columns are out of order; the vectors follow the file's order")
+	if header != nil {
+		return layout, nil
 	}
-	parser, dimensions := newTableParser(columns, delimiter)
-	if err := base.CheckDimensions(int64(dimensions)); err != nil {
-		return layout, fmt.Errorf("line %d: %w", sample[first].number, err)
-	}
-	if before.dimensions != 0 && before.dimensions != dimensions {
-		return layout, fmt.Errorf("line %d: %w", sample[first].number, widthError(dimensions, before.dimensions))
-	}
-	if header != nil || delimiter != '\t' {
+	if delimiter != '\t' {
 		layout.format = base.CSV
-	} else {
+	} else if parser, ok := layout.parser.(*tableParser); ok {
 		parser.bareQuotes = slices.ContainsFunc(sample[first:], func(line sampleLine) bool {
 			return !bytes.Contains(line.text, []byte(`"`))
 		})
-	}
-	layout.parser, layout.dimensions = parser, dimensions
-	if header != nil {
-		return layout, nil
 	}
 	return layout, checkSeparators(&layout, sample[first:])
 }
@@ -98,32 +97,25 @@ func hasSplitDecimals(rows [][][]byte) bool {
 	return split
 }
 
-// isOutOfOrder reports whether the numbers that end the vector's column names ever go down.
-func isOutOfOrder(columns []column) bool {
-	var numbers []int64
-	for _, c := range columns {
-		if digits := c.name[len(strings.TrimRight(c.name, "0123456789")):]; c.role == numberColumn && digits != "" {
-			numbers = append(numbers, base.ParseCount([]byte(digits)))
-		}
-	}
-	return !slices.IsSorted(numbers)
-}
+func hasVector(cells [][]byte) bool { return slices.ContainsFunc(cells, isValue) }
 
-func hasVector(cells [][]byte) bool {
-	return slices.ContainsFunc(cells, isNumber) || slices.ContainsFunc(cells, isListCell)
-}
+func isValue(cell []byte) bool { return isNumber(cell) || isListCell(cell) }
 
 // classifyColumns gives each column the role that most of its cells suggest.
-// A column of text starts as ignored; chooseWordColumn picks among those.
+// A column of text starts as ignored; chooseKey picks among those.
 func classifyColumns(header [][]byte, rows [][][]byte, width int) []column {
 	columns := make([]column, width)
 	unnamed := width - len(header) // R leaves out the name of the first column.
 	for i := range columns {
 		c := &columns[i]
 		if i >= unnamed {
-			c.name = strings.ToLower(string(header[i-unnamed]))
+			c.title = columnName(header[i-unnamed])
+			c.name = strings.ToLower(c.title)
 		}
 		for _, row := range rows {
+			if len(row) == width {
+				c.rows++
+			}
 			if len(row) == width && len(row[i]) > 0 {
 				c.cells = append(c.cells, row[i])
 			}
@@ -133,99 +125,11 @@ func classifyColumns(header [][]byte, rows [][][]byte, width int) []column {
 			c.role = emptyColumn
 		case countFunc(c.cells, isNumber)*2 >= len(c.cells):
 			c.role = numberColumn
-		case i > 0 && countFunc(c.cells, isListCell)*2 >= len(c.cells):
+		case (i > 0 || slices.Contains(vectorNames, c.name)) && countFunc(c.cells, isListCell)*2 >= len(c.cells):
 			c.role = listColumn
 		}
 	}
 	return columns
-}
-
-func chooseWordColumn(columns []column, firstRow sampleLine) error {
-	isText := func(c column) bool { return c.role == ignoredColumn }
-	texts := countFunc(columns, isText)
-	for _, name := range wordNames {
-		named := slices.IndexFunc(columns, func(c column) bool { return c.name == name })
-		if named >= 0 && (isText(columns[named]) || texts == 0 || name == "word") {
-			columns[named].role = wordColumn
-			return nil
-		}
-	}
-	chosen := slices.IndexFunc(columns, isText)
-	if texts > 1 {
-		other := chosen + 1 + slices.IndexFunc(columns[chosen+1:], isText)
-		return base.Malformed("line %d: %s and %s are both in columns of text; "+
-			"keep one, or add a header that calls one \"word\"",
-			firstRow.number, base.Excerpt(columns[chosen].cells[0]), base.Excerpt(columns[other].cells[0]))
-	}
-	if texts == 0 {
-		// Most of the words look like numbers.
-		chosen = slices.IndexFunc(columns, func(c column) bool { return c.role != emptyColumn })
-		if chosen < 0 || countFunc(columns[chosen].cells, isFraction)*2 > len(columns[chosen].cells) {
-			return noWordsError(firstRow)
-		}
-		if chosen+1 < len(columns) && isSequence(columns[chosen].cells) && columns[chosen+1].role == numberColumn {
-			next := columns[chosen+1].cells
-			if countFunc(next, isNumber) < len(next) && !slices.ContainsFunc(next, isFraction) {
-				chosen++ // The first column is a row number.
-			}
-		}
-	}
-	columns[chosen].role = wordColumn
-	return nil
-}
-
-// dropOtherColumns ignores the numbers that are no part of the vector, such as a
-// row number or a count. It returns the ignored columns that deserve a warning.
-func dropOtherColumns(columns []column) (names []string) {
-	word := slices.IndexFunc(columns, func(c column) bool { return c.role == wordColumn })
-	list := slices.IndexFunc(columns, func(c column) bool { return c.role == listColumn })
-	endsInDigit := func(c column) bool {
-		return c.role == numberColumn && !isIndexName(c.name) && isDigits([]byte(c.name[len(c.name)-1:]))
-	}
-	numbers := countFunc(columns, func(c column) bool { return c.role == numberColumn })
-	numbered := countFunc(columns, endsInDigit)*2 > numbers
-	for i := range columns {
-		c := &columns[i]
-		whole := countFunc(c.cells, isDigits) == len(c.cells)
-		isRowNumber := i < word && (word < len(columns)-1 || i == 0 && len(c.cells) > 1 && isSequence(c.cells))
-		switch {
-		case i == word, i == list, c.role == emptyColumn:
-			continue
-		case whole && isIndexName(c.name) && (c.name != "" || isRowNumber):
-			c.role = ignoredColumn
-			continue
-		case c.role == numberColumn && list < 0 &&
-			(endsInDigit(*c) || c.name == "" || !numbered && !slices.Contains(countNames, c.name)):
-			continue
-		}
-		c.role = ignoredColumn
-		if c.name == "" {
-			names = append(names, fmt.Sprintf("column %d", i+1))
-		} else {
-			names = append(names, base.Excerpt(c.name))
-		}
-	}
-	return names
-}
-
-var countNames = []string{"count", "freq", "frequency", "rank"}
-
-func newTableParser(columns []column, delimiter byte) (parser *tableParser, dimensions int) {
-	parser = &tableParser{delimiter: delimiter}
-	var numbers [][]byte
-	for _, c := range columns {
-		parser.roles = append(parser.roles, c.role)
-		switch c.role {
-		case numberColumn:
-			numbers = append(numbers, c.cells...)
-			dimensions++
-		case listColumn:
-			dimensions = listLength(c.cells[slices.IndexFunc(c.cells, isListCell)])
-		}
-	}
-	parser.mark = decimalMark(numbers)
-	parser.guarded = columns[0].name == "word" && columns[1].name == CSVNumberPrefix+"1"
-	return parser, dimensions
 }
 
 // CSVNumberPrefix starts the names of the number columns that WriteFile writes.

@@ -17,13 +17,20 @@ func lineEnd(text []byte) byte {
 	return '\n'
 }
 
-// cutLine returns text's first line and the rest. It drops the line end, and the Ctrl-Z that ends a DOS file.
+// dosEOF is the Ctrl-Z that ends a DOS file.
+const dosEOF = 0x1a
+
+// cutLine returns text's first line, without its end, and the rest.
 func cutLine(text []byte, end byte) (line, rest []byte) {
 	line, rest, _ = bytes.Cut(text, []byte{end})
-	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == 0x1a) {
+	return trimLineEnd(line), rest
+}
+
+func trimLineEnd(line []byte) []byte {
+	for len(line) > 0 && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r' || line[len(line)-1] == dosEOF) {
 		line = line[:len(line)-1]
 	}
-	return line, rest
+	return line
 }
 
 // isBlank reports whether line is empty or a spreadsheet's row of empty cells.

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/cluedb/cluedb/store/vecfile/internal/base"
 )
@@ -27,7 +23,10 @@ var (
 // {"cat": [0.1]} or ["cat", [0.1]]. encoding/json checks the syntax, but would
 // replace invalid bytes in words and turn null into 0, so values are read here.
 type jsonParser struct {
-	wordField, vectorField string // both "" unless the fields have names
+	named  bool // the rows are objects with the same names
+	key    string
+	vector []string
+	asked  base.Columns
 }
 
 // IsJSONStart reports whether line starts like a JSON object or array.
@@ -51,36 +50,99 @@ func jsonSyntaxError(line []byte) error {
 	return base.Malformed("invalid JSON: %v", json.Unmarshal(line, new(json.RawMessage)))
 }
 
-func inferJSONLines(before preamble, first sampleLine) (textLayout, error) {
+func inferJSONLines(before preamble, sample []sampleLine, asked base.Columns) (textLayout, error) {
+	first := sample[0]
 	var scalars, lists []string
 	for name, value := range jsonMembers(first.text) {
 		switch {
 		case value[0] == '{' && name == nil:
 			return textLayout{}, errJSONDocument
 		case value[0] == '[' && slices.ContainsFunc(listItems(value), isNumber):
-			lists = append(lists, string(name))
+			lists = append(lists, string(jsonName(name)))
 		case value[0] == '"', isNumber(value):
-			scalars = append(scalars, string(name))
+			scalars = append(scalars, string(jsonName(name)))
 		}
 	}
-	parser := &jsonParser{}
-	switch {
-	case len(scalars) == 0 && len(lists) > 1:
-		return textLayout{}, errJSONDocument
-	case len(scalars) > 0 || len(lists) == 0:
-		var hasWord, hasVector bool
-		parser.wordField, hasWord = chooseField(scalars, wordNames)
-		parser.vectorField, hasVector = chooseField(lists, vectorNames)
-		if !hasWord || !hasVector {
-			return textLayout{}, base.Errorf(base.ErrFormat,
-				`line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
-				first.number, base.Excerpt(first.text))
-		}
-	}
-	_, list := parser.fields(first.text)
 	layout := before.layout(first)
-	layout.format, layout.parser, layout.dimensions = base.JSONLines, parser, len(listItems(list))
+	parser := &jsonParser{asked: asked}
+	layout.format, layout.parser = base.JSONLines, parser
+	isObject, named := base.HasPrefix(trimJSONSpace(first.text), "{"), len(asked.Names()) > 0
+	switch {
+	case len(scalars) == 0 && len(lists) > 1 && !named:
+		return layout, errJSONDocument
+	case isObject && (len(scalars) > 0 || len(lists) == 0 || named):
+		layout.header.Names = jsonNames(sample)
+		if err := parser.chooseProperties(scalars, lists, layout.header.Names); err != nil {
+			return layout, atLine(first, err)
+		}
+		layout.header.Key = parser.key
+	case len(lists) == 0:
+		return layout, base.Errorf(base.ErrFormat,
+			`line %d: expected a "word" and a "vector" that is an array of numbers, in %s`,
+			first.number, base.Excerpt(first.text))
+	}
+	if asked.Text != "" {
+		return layout, nil
+	}
+	layout.dimensions = parser.dimensions(first.text)
 	return layout, base.CheckDimensions(int64(layout.dimensions))
+}
+
+// jsonNames lists the properties of the first rows.
+func jsonNames(sample []sampleLine) (names []string) {
+	seen := map[string]bool{}
+	for _, line := range sample {
+		if !isJSONRow(line.text) {
+			continue
+		}
+		for _, member := range appendMembers(nil, line.text) {
+			if name := string(member.name); !seen[name] {
+				names, seen[name] = append(names, name), true
+			}
+		}
+	}
+	return names
+}
+
+// chooseProperties finds the key and the vector among the first row's scalars and lists, unless they are given.
+func (p *jsonParser) chooseProperties(scalars, lists, names []string) error {
+	p.named, p.key, p.vector = true, p.asked.Key, p.asked.Vector
+	required := base.Columns{Key: p.key, Vector: p.vector, Text: p.asked.Text}.Names()
+	if err := base.CheckNames(required, names); err != nil || p.asked.Text != "" {
+		return err
+	}
+	if len(p.vector) == 0 {
+		name, ok := chooseField(lists, vectorNames)
+		if !ok {
+			return base.Errorf(base.ErrFormat, `expected a "word" and a "vector" that is an array of numbers, `+
+				"among %s; name the vector with VECTOR (a), or a text to embed with TEXT", base.ListColumns(names))
+		}
+		p.vector = []string{name}
+	}
+	if p.key == "" {
+		scalars = slices.DeleteFunc(scalars, func(name string) bool { return base.IndexName(p.asked.Vector, name) >= 0 })
+		name, ok := chooseField(scalars, wordNames)
+		if !ok {
+			return base.Errorf(base.ErrFormat, `expected a "word" among %s; name the key with KEY`,
+				base.ListColumns(names))
+		}
+		p.key = name
+	}
+	return nil
+}
+
+func (p *jsonParser) dimensions(line []byte) int {
+	if !p.named {
+		_, list := unnamedParts(line)
+		return len(listItems(list))
+	}
+	if len(p.vector) > 1 {
+		return len(p.vector)
+	}
+	if list := take(appendMembers(nil, line), p.vector[0]); base.HasPrefix(list, "[") {
+		return len(listItems(list))
+	}
+	return 1
 }
 
 // chooseField returns the only field, or the one with the likeliest name.
@@ -100,123 +162,77 @@ func (p *jsonParser) parse(line []byte, vector []float32, out *parsed) error {
 	if !json.Valid(line) {
 		return jsonSyntaxError(line)
 	}
-	word, list := p.fields(line)
-	switch {
-	case len(list) == 0 || list[0] != '[':
+	if !p.named {
+		word, list := unnamedParts(line)
+		if err := parseJSONList(list, line, vector); err != nil {
+			return err
+		}
+		return appendJSONKey(out, word, line)
+	}
+	if !base.HasPrefix(trimJSONSpace(line), "{") {
+		return base.Malformed("expected an object, as on the first line, in %s", base.Excerpt(line))
+	}
+	out.members = appendMembers(out.members[:0], line)
+	if err := p.parseVector(out.members, line, vector); err != nil {
+		return err
+	}
+	if p.asked.Text == "" || p.key != "" {
+		if err := appendJSONKey(out, take(out.members, p.key), line); err != nil {
+			return fmt.Errorf("%w; the key is %s", err, base.Excerpt(p.key))
+		}
+	}
+	p.appendCells(out)
+	return nil
+}
+
+func (p *jsonParser) parseVector(members []jsonMember, line []byte, vector []float32) (err error) {
+	for i, name := range p.vector {
+		value := take(members, name)
+		if len(p.vector) == 1 && (len(vector) > 1 || len(p.asked.Vector) == 0 || base.HasPrefix(value, "[")) {
+			return parseJSONList(value, line, vector)
+		}
+		vector[i], err = parseNumber(bytes.Trim(value, `"`), '.')
+		if err != nil {
+			return base.Malformed("expected one number in %s, in %s", base.Excerpt(name), base.Excerpt(line))
+		}
+	}
+	return nil
+}
+
+func parseJSONList(list, line []byte, vector []float32) error {
+	if !base.HasPrefix(list, "[") {
 		return base.Malformed("expected one array of numbers, as on the first line, in %s", base.Excerpt(line))
-	case len(word) > 0 && word[0] == '"':
+	}
+	return parseList(list, vector)
+}
+
+func appendJSONKey(out *parsed, word, line []byte) error {
+	switch {
+	case base.HasPrefix(word, `"`):
 		out.words = appendJSONText(out.words, word[1:len(word)-1])
 	case isNumber(word):
 		out.words = append(out.words, word...)
 	default:
 		return base.Malformed("expected one word, as on the first line, in %s", base.Excerpt(line))
 	}
-	return parseList(list, vector)
+	return nil
 }
 
-// fields returns the JSON of line's word and vector. Both are nil if either comes twice.
-func (p *jsonParser) fields(line []byte) (word, list []byte) {
-	named := p.wordField != p.vectorField
-	for name, value := range jsonMembers(line) {
-		isList := named && string(name) == p.vectorField || !named && value[0] == '['
-		isWord := named && string(name) == p.wordField || !named && !isList
-		switch {
-		case isList && list != nil, isWord && word != nil:
+// unnamedParts returns the JSON of the word and vector in {"cat": [0.1]} or ["cat", [0.1]].
+// Both are nil if either comes twice.
+func unnamedParts(line []byte) (word, list []byte) {
+	for _, value := range jsonMembers(line) {
+		switch isList := value[0] == '['; {
+		case isList && list != nil, !isList && word != nil:
 			return nil, nil
-		case isWord:
-			word = value
 		case isList:
 			list = value
+		default:
+			word = value
 		}
 	}
-	if start := bytes.IndexByte(line, '"'); !named && word == nil && start >= 0 &&
-		base.HasPrefix(trimJSONSpace(line), "{") {
+	if start := bytes.IndexByte(line, '"'); word == nil && start >= 0 && base.HasPrefix(trimJSONSpace(line), "{") {
 		word = line[start : start+jsonLength(line[start:])]
 	}
 	return word, list
-}
-
-// jsonMembers yields the unquoted names and the values of a valid JSON object, or nil and each element of an array.
-func jsonMembers(text []byte) iter.Seq2[[]byte, []byte] {
-	return func(yield func(name, value []byte) bool) {
-		text = trimJSONSpace(text)
-		isObject := text[0] == '{'
-		if !isObject && text[0] != '[' {
-			return
-		}
-		for rest := trimJSONSpace(text[1:]); rest[0] != '}' && rest[0] != ']'; {
-			var name []byte
-			if isObject {
-				n := jsonLength(rest)
-				name, rest = rest[1:n-1], trimJSONSpace(rest[n:])
-			}
-			n := jsonLength(rest)
-			if !yield(name, rest[:n]) {
-				return
-			}
-			rest = trimJSONSpace(rest[n:])
-		}
-	}
-}
-
-// trimJSONSpace skips what comes between values.
-func trimJSONSpace(text []byte) []byte { return bytes.TrimLeft(text, " \t\r\n,:") }
-
-// jsonLength returns the length of the valid JSON value that starts text.
-func jsonLength(text []byte) int {
-	if c := text[0]; c != '"' && c != '[' && c != '{' {
-		return bytes.IndexAny(text, " \t\r\n,]}")
-	}
-	for i, depth := 0, 0; ; i++ {
-		switch text[i] {
-		case '"':
-			for i++; text[i] != '"'; i++ {
-				if text[i] == '\\' {
-					i++
-				}
-			}
-		case '[', '{':
-			depth++
-		case ']', '}':
-			depth--
-		}
-		if depth == 0 {
-			return i + 1
-		}
-	}
-}
-
-// EscapedByte plus the value of a byte that is not UTF-8 is the lone surrogate that stands for it, as in Python's
-// "surrogateescape".
-const EscapedByte = 0xdc00
-
-// appendJSONText appends the text of a valid JSON string, given without its quotes.
-func appendJSONText(dst, text []byte) []byte {
-	hex := func(digits []byte) rune {
-		r, _ := strconv.ParseUint(string(digits[:4]), 16, 16)
-		return rune(r)
-	}
-	for {
-		plain, escape, found := bytes.Cut(text, []byte(`\`))
-		dst = append(dst, plain...)
-		if !found {
-			return dst
-		}
-		if escape[0] != 'u' {
-			dst, text = append(dst, "\"\\/\b\f\n\r\t"[strings.IndexByte(`"\/bfnrt`, escape[0])]), escape[1:]
-			continue
-		}
-		r := hex(escape[1:])
-		text = escape[5:]
-		if base.HasPrefix(text, `\u`) {
-			if pair := utf16.DecodeRune(r, hex(text[2:])); pair != utf8.RuneError {
-				r, text = pair, text[6:]
-			}
-		}
-		if r >= EscapedByte+0x80 && r <= EscapedByte+0xff {
-			dst = append(dst, byte(r))
-		} else {
-			dst = utf8.AppendRune(dst, r)
-		}
-	}
 }

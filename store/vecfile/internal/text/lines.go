@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -21,13 +22,15 @@ const (
 
 // A lineParser reads the rows of one text layout. It is safe for concurrent use.
 type lineParser interface {
-	// parse fills vector from a line that is not blank, and appends its word to out.words.
+	// parse fills vector from a line that is not blank, and appends its word and other cells to out.
 	parse(line []byte, vector []float32, out *parsed) error
 }
 
 // parsed collects what a lineParser finds.
 type parsed struct {
-	words []byte
+	words   []byte
+	cells   []base.Cell
+	members []jsonMember // scratch space
 	// numbered is set for a word such as "apollo 11", which could also be a row with one number too many.
 	numbered bool
 }
@@ -35,7 +38,8 @@ type parsed struct {
 // A block is a run of whole lines on its way from the file, through a worker, to the caller. Blocks are reused.
 type block struct {
 	text    []byte
-	readErr error // what follows text; io.EOF after the last block
+	long    []span // the rows of several lines
+	readErr error  // what follows text; io.EOF after the last block
 	ready   chan struct{}
 
 	scratch  parsed
@@ -49,6 +53,7 @@ type block struct {
 type blockRow struct {
 	line               int // from 1, within the block
 	wordStart, wordEnd int
+	cellStart, cellEnd int
 	numbered           bool
 }
 
@@ -64,6 +69,8 @@ type lineDecoder struct {
 	linesBefore int // current
 	line        int // of the latest row
 	word        string
+	cells       []base.Cell
+	returned    int
 	blankBytes  int
 
 	numbered      int
@@ -99,7 +106,7 @@ func newLineDecoder(j *base.Job, r io.Reader, layout textLayout) *lineDecoder {
 	return d
 }
 
-// split cuts r into blocks at line ends.
+// split cuts r into blocks at the ends of rows.
 func (d *lineDecoder) split(r io.Reader) {
 	defer close(d.unparsed)
 	var partialLine []byte
@@ -112,13 +119,15 @@ func (d *lineDecoder) split(r io.Reader) {
 			return
 		}
 		b.text, b.readErr = appendFrom(append(b.text[:0], partialLine...), r, size)
+		end := len(b.text)
 		if !errors.Is(b.readErr, io.EOF) {
-			end := bytes.LastIndexByte(b.text, d.layout.lineEnd) + 1
-			b.text, partialLine = b.text[:end], append(partialLine[:0], b.text[end:]...)
-			if len(partialLine) > base.MaxLineBytes {
+			end = bytes.LastIndexByte(b.text, d.layout.cutter.lineEnd) + 1
+			if len(b.text)-end > base.MaxLineBytes {
 				b.readErr = longLineError()
 			}
 		}
+		b.long, end = d.layout.cutter.longRows(b.text[:end], errors.Is(b.readErr, io.EOF))
+		b.text, partialLine = b.text[:end], append(partialLine[:0], b.text[end:]...)
 		last := b.readErr != nil
 		d.ordered <- b
 		d.unparsed <- b
@@ -147,36 +156,42 @@ func longLineError() error {
 
 func (d *lineDecoder) parse(b *block) {
 	b.scratch.words, b.rows, b.values = b.scratch.words[:0], b.rows[:0], b.values[:0]
-	b.lines, b.parseErr = 0, nil
-	for text := b.text; len(text) > 0; b.lines++ {
-		var line []byte
-		line, text = cutLine(text, d.layout.lineEnd)
-		b.parseErr = d.parseLine(b, line)
+	b.scratch.cells, b.parseErr = b.scratch.cells[:0], nil
+	b.lines = bytes.Count(b.text, []byte{d.layout.cutter.lineEnd})
+	for line := range d.layout.cutter.rows(b.text, b.long) {
+		b.parseErr = d.parseLine(b, line.text, line.number)
 		if b.parseErr != nil {
+			b.lines = line.number - 1
 			break
 		}
 	}
 	b.words = string(b.scratch.words)
 }
 
-func (d *lineDecoder) parseLine(b *block, line []byte) error {
+func (d *lineDecoder) parseLine(b *block, line []byte, number int) error {
 	if len(line) > base.MaxLineBytes {
 		return longLineError()
 	}
 	if isBlank(line) {
 		return nil
 	}
-	wordStart, valueStart := len(b.scratch.words), len(b.values)
+	row := blockRow{line: number, wordStart: len(b.scratch.words), cellStart: len(b.scratch.cells)}
+	valueStart := len(b.values)
 	b.values = slices.Grow(b.values, d.layout.dimensions)[:valueStart+d.layout.dimensions]
 	b.scratch.numbered = false
 	if err := d.layout.parser.parse(line, b.values[valueStart:], &b.scratch); err != nil {
 		return err
 	}
-	b.rows = append(b.rows, blockRow{b.lines + 1, wordStart, len(b.scratch.words), b.scratch.numbered})
+	row.wordEnd, row.cellEnd, row.numbered = len(b.scratch.words), len(b.scratch.cells), b.scratch.numbered
+	b.rows = append(b.rows, row)
 	return nil
 }
 
 func (d *lineDecoder) Position() string { return fmt.Sprintf("line %d", d.line) }
+
+func (d *lineDecoder) Header() base.Header { return d.layout.header }
+
+func (d *lineDecoder) Cells() []base.Cell { return d.cells }
 
 func (d *lineDecoder) Next() (string, []float32, error) {
 	for d.row == len(d.current.rows) {
@@ -188,12 +203,19 @@ func (d *lineDecoder) Next() (string, []float32, error) {
 	word := d.current.words[row.wordStart:row.wordEnd]
 	start, end := d.row*d.layout.dimensions, (d.row+1)*d.layout.dimensions
 	d.row++
-	d.line, d.word = d.linesBefore+row.line, word
+	d.returned++
+	if d.job.Columns.Text != "" && d.job.Columns.Key == "" {
+		word = strconv.Itoa(d.returned)
+	}
+	d.line, d.word, d.cells = d.linesBefore+row.line, word, d.current.scratch.cells[row.cellStart:row.cellEnd]
 	if row.numbered {
 		d.numbered++
 		if d.numbered == 1 {
 			d.firstNumbered = fmt.Sprintf("%s at %s", base.Excerpt(word), d.Position())
 		}
+	}
+	if start == end {
+		return word, nil, nil
 	}
 	return word, d.current.values[start:end:end], nil
 }

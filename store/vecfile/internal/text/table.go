@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,51 +27,51 @@ const (
 // totalLabel matches the row that spreadsheets add below a table.
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum):?$`)
 
+// A columnUse is what a tableParser does with one column.
+type columnUse struct {
+	role  role
+	field bool
+	place int // in the vector
+	name  string
+}
+
 // tableParser reads CSV, TSV and their relatives.
 type tableParser struct {
-	delimiter, mark byte
-	roles           []role
+	delimiter       byte
+	mark, fieldMark byte
+	columns         []columnUse
+	// lineBreak is the file's line end, unless that is LF. In a cell it is read as LF.
+	lineBreak string
 	// bareQuotes is set where `"a"` is a word with its quotes, since a CSV writer would have had no reason to add them.
 	bareQuotes bool
-	// guarded is set where words may carry the apostrophe that the CSV writer puts before a formula.
+	// strictQuotes is set where a quote that opens a cell must be closed.
+	strictQuotes bool
+	// guarded is set where text may carry the apostrophe that the CSV writer puts before a formula.
 	guarded bool
 }
 
 func (p *tableParser) parse(line []byte, vector []float32, out *parsed) error {
-	rest, more, filled := line, true, 0
-	for column, role := range p.roles {
+	rest, more, allQuoted, firstCell := line, true, true, len(out.cells)
+	for i := range p.columns {
+		column := &p.columns[i]
 		if !more {
 			return p.widthError(line)
 		}
-		if role == numberColumn && p.mark != p.delimiter {
+		if column.role == numberColumn && p.mark != p.delimiter && !column.field {
 			if value, n := decimal.Scan(rest, p.mark); n > 0 && n < len(rest) && rest[n] == p.delimiter {
-				vector[filled], rest = value, rest[n+1:]
-				filled++
+				vector[column.place], rest, allQuoted = value, rest[n+1:], false
 				continue
 			}
 		}
 		var next cell
-		if column == 0 && role == wordColumn && p.startsWithDelimiterWord(line) {
+		if i == 0 && column.role == wordColumn && p.startsWithDelimiterWord(line) {
 			next, rest = cell{text: line[:1]}, line[2:]
 		} else {
 			next, rest, more = cutCell(rest, p.delimiter)
 		}
-		var err error
-		switch role {
-		case wordColumn:
-			out.words = p.appendWord(out.words, next)
-		case numberColumn:
-			vector[filled], err = parseNumber(next.text, p.mark)
-			filled++
-		case listColumn:
-			err = parseList(next.text, vector)
-		case emptyColumn:
-			if len(next.text) > 0 {
-				err = base.Malformed("%s is in a column that the first rows leave empty", base.Excerpt(next.text))
-			}
-		}
-		if err != nil {
-			if len(splitCells(line, p.delimiter)) != len(p.roles) {
+		allQuoted = allQuoted && (next.quoted || len(next.text) == 0)
+		if err := p.use(column, next, vector, out); err != nil {
+			if !fitsWidth(allCells(line, p.delimiter), len(p.columns)) {
 				return p.widthError(line)
 			}
 			return err
@@ -79,41 +80,94 @@ func (p *tableParser) parse(line []byte, vector []float32, out *parsed) error {
 	if !isBlank(rest) {
 		return p.widthError(line)
 	}
+	if allQuoted {
+		// Quotes around every cell say nothing of its kind.
+		for i := firstCell; i < len(out.cells); i++ {
+			out.cells[i].Kind = cellKind(out.cells[i].Text, p.fieldMark)
+		}
+	}
 	return nil
+}
+
+// use puts one cell where its column belongs.
+func (p *tableParser) use(column *columnUse, c cell, vector []float32, out *parsed) (err error) {
+	if p.strictQuotes && !c.quoted && base.HasPrefix(c.text, `"`) && hasOpenQuote(c.text) {
+		return base.Malformed("%s: %s", openQuote, base.Excerpt(c.text))
+	}
+	if column.field {
+		out.cells = append(out.cells, p.field(column.name, c))
+	}
+	switch column.role {
+	case wordColumn:
+		out.words = p.appendWord(out.words, c)
+	case numberColumn:
+		vector[column.place], err = parseNumber(c.text, p.mark)
+		if err != nil && column.name != "" {
+			err = fmt.Errorf("%w, in the column %s of the vector", err, base.Excerpt(column.name))
+		}
+	case listColumn:
+		err = parseList(c.text, vector)
+	case emptyColumn:
+		if len(c.text) > 0 {
+			err = base.Malformed("%s is in a column that the first rows leave empty", base.Excerpt(c.text))
+		}
+	}
+	return err
+}
+
+func (p *tableParser) field(name string, c cell) base.Cell {
+	text := string(p.appendText(nil, c))
+	// A number has to be quoted if its decimal mark is the separator.
+	if c.quoted && (p.fieldMark != p.delimiter || !strings.Contains(text, ",")) {
+		return base.Cell{Name: name, Text: text, Kind: quotedKind(text)}
+	}
+	return base.Cell{Name: name, Text: text, Kind: cellKind(text, p.fieldMark)}
 }
 
 // startsWithDelimiterWord reports whether the word is the delimiter, unquoted.
 func (p *tableParser) startsWithDelimiterWord(line []byte) bool {
 	return len(line) > 2 && line[0] == p.delimiter && line[1] == p.delimiter &&
-		len(splitCells(line, p.delimiter)) == len(p.roles)+1
+		len(splitCells(line, p.delimiter)) == len(p.columns)+1
 }
 
 func (p *tableParser) appendWord(words []byte, c cell) []byte {
-	if p.guarded && base.HasPrefix(c.text, "'") && IsFormula(c.text) {
-		c.text = c.text[1:]
-	}
-	switch {
-	case !c.quoted && len(c.text) == 0, c.quoted && p.bareQuotes && !bytes.ContainsAny(c.text, "\"\t ,"):
+	if !c.quoted && len(c.text) == 0 || c.quoted && p.bareQuotes && !bytes.ContainsAny(c.text, "\"\t ,") {
 		return append(words, c.raw...)
-	case c.quoted:
-		return appendUnquoted(words, c.text)
 	}
-	return append(words, c.text...)
+	return p.appendText(words, c)
+}
+
+func (p *tableParser) appendText(dst []byte, c cell) []byte {
+	if p.guarded {
+		c.text = unguard(c.text)
+	}
+	if !c.quoted {
+		return append(dst, c.text...)
+	}
+	if p.lineBreak != "" && bytes.Contains(c.text, []byte(p.lineBreak)) {
+		c.text = bytes.ReplaceAll(c.text, []byte(p.lineBreak), []byte("\n"))
+	}
+	return appendUnquoted(dst, c.text)
 }
 
 func (p *tableParser) widthError(line []byte) error {
-	cells, hint := len(splitCells(line, p.delimiter)), ""
+	return rowWidthError(line, p.delimiter, len(p.columns))
+}
+
+func rowWidthError(line []byte, delimiter byte, width int) error {
+	cells, hint := allCells(line, delimiter), ""
+	count := max(len(trimEmptyCells(cells)), min(len(cells), width))
 	switch {
 	case hasOpenQuote(line):
 		hint = " (" + openQuote + ")"
-	case cells > len(p.roles):
+	case count > width:
 		hint = " (quote any cell that has the separator in it)"
 	}
 	return base.Malformed("the row has %s, but the table has %d%s: %s",
-		base.Plural(cells, "cell"), len(p.roles), hint, base.Excerpt(line))
+		base.Plural(count, "cell"), width, hint, base.Excerpt(line))
 }
 
-const openQuote = "a quote is left open; a cell cannot span lines, so use JSON Lines for such words"
+const openQuote = "a quote is left open; double any quote inside a cell, and add a header if cells span lines"
 
 func hasOpenQuote(line []byte) bool { return bytes.Count(line, []byte(`"`))%2 == 1 }
 
@@ -153,9 +207,11 @@ func cutQuoted(text []byte) (inside, rest []byte, ok bool) {
 		return nil, nil, false
 	}
 	for i := 1; i < len(text); i++ {
-		if text[i] != '"' {
-			continue
+		next := bytes.IndexByte(text[i:], '"')
+		if next < 0 {
+			break
 		}
+		i += next
 		if i+1 == len(text) || text[i+1] != '"' {
 			return text[1:i], text[i+1:], true
 		}
@@ -180,10 +236,7 @@ func splitCells(line []byte, delimiter byte) [][]byte {
 	for _, text := range plaintext.Cells(string(line), rune(delimiter)) {
 		cells = append(cells, []byte(text))
 	}
-	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
-		cells = cells[:len(cells)-1]
-	}
-	return cells
+	return trimEmptyCells(cells)
 }
 
 // isListCell reports whether one cell holds a whole vector.

@@ -19,16 +19,21 @@ import (
 // SampleLines is how many lines decide the layout of a file.
 const SampleLines = 64
 
-const maxSampleBytes = 4 * base.MaxLineBytes
+const (
+	maxSampleBytes = 4 * base.MaxLineBytes
+	maxCells       = 4 * base.MaxDimensions // A number may have a decimal comma, a separator and padding.
+)
 
 // A textLayout is what the first lines of a text file say about all of them.
 type textLayout struct {
 	format     base.Format
 	parser     lineParser
 	dimensions int
-	lineEnd    byte
+	cutter     rowCutter
+	header     base.Header
 
 	skippedLines, skippedBytes int // before the first row
+	titles                     int
 	promisedRows               int64
 	warnings                   []string
 }
@@ -40,12 +45,12 @@ type sampleLine struct {
 }
 
 // Detect infers the layout of a text file from its first lines, and returns the opener for its rows.
-func Detect(in *base.Input) (base.Opener, error) {
+func Detect(in *base.Input, asked base.Columns) (base.Opener, error) {
 	in = in.Inner(plaintext.NewReader(in))
-	sample, end, err := takeSample(in)
+	sample, lines, err := takeSample(in, 0)
 	var layout textLayout
 	if err == nil {
-		layout, err = inferLayout(sample)
+		layout, sample, err = chooseLayout(in, sample, asked)
 	}
 	if err != nil || layout.countRows(sample)*2 < len(sample) {
 		if refused := base.RefuseText(in.Ahead); refused != nil {
@@ -55,7 +60,11 @@ func Detect(in *base.Input) (base.Opener, error) {
 	if err != nil {
 		return nil, err
 	}
-	layout.lineEnd = end
+	layout.cutter.lineEnd = lines.lineEnd
+	if parser, ok := layout.parser.(*tableParser); ok {
+		above := in.Ahead[:layout.skippedBytes]
+		parser.lineBreak = string(lineBreakAtEnd.Find(above[max(len(above)-2, 0):]))
+	}
 	return func(j *base.Job, _ *base.Input) (base.Format, base.Decoder, error) {
 		j.PromisedRows = layout.promisedRows
 		j.Warnings = append(j.Warnings, layout.warnings...)
@@ -64,54 +73,104 @@ func Detect(in *base.Input) (base.Opener, error) {
 	}, nil
 }
 
-// takeSample returns in's first lines and the byte that ends them. It consumes nothing.
-func takeSample(in *base.Input) (sample []sampleLine, end byte, err error) {
+var lineBreakAtEnd = regexp.MustCompile(`\r\n?$`)
+
+// takeSample returns in's first rows, and how it cut them. With a delimiter, quoted cells may span lines.
+// It consumes nothing.
+func takeSample(in *base.Input, delimiter byte) ([]sampleLine, rowCutter, error) {
 	for size := base.HeadSize; ; size *= 2 {
 		head, err := in.Peek(size)
 		if err != nil {
-			return nil, 0, err
+			return nil, rowCutter{}, err
 		}
-		end, atEOF := lineEnd(head), len(head) < size
-		sample, err := splitSample(head, end, atEOF)
+		cutter, atEOF := rowCutter{lineEnd: lineEnd(head), delimiter: delimiter}, len(head) < size
+		sample, err := splitSample(head, cutter, atEOF)
 		const enoughLines = 16
 		switch {
 		case err != nil:
-			return nil, 0, err
+			return nil, cutter, err
 		case len(sample) >= enoughLines, len(sample) > 0 && (atEOF || size >= maxSampleBytes):
-			return sample, end, nil
+			return sample, cutter, nil
 		case atEOF:
-			return nil, 0, base.ErrNoVectors
+			return nil, cutter, base.ErrNoVectors
 		case size >= maxSampleBytes:
-			return nil, 0, base.Errorf(base.ErrLimit, "the file starts with more than the limit of %s of blank lines",
-				humanize.IBytes(maxSampleBytes))
+			return nil, cutter, base.Errorf(base.ErrLimit,
+				"the file starts with more than the limit of %s of blank lines", humanize.IBytes(maxSampleBytes))
 		}
 	}
 }
 
-func splitSample(head []byte, end byte, atEOF bool) ([]sampleLine, error) {
+func splitSample(head []byte, cutter rowCutter, atEOF bool) ([]sampleLine, error) {
+	whole := head
+	if !atEOF {
+		whole = head[:bytes.LastIndexByte(head, cutter.lineEnd)+1]
+	}
+	long, settled := cutter.longRows(whole, atEOF)
 	var sample []sampleLine
-	for number, rest := 1, head; len(rest) > 0 && len(sample) < SampleLines; number++ {
-		offset := len(head) - len(rest)
-		var text []byte
-		text, rest = cutLine(rest, end)
-		if len(text) > base.MaxLineBytes {
-			if IsJSONStart(text) {
-				return nil, errJSONDocument
-			}
-			return nil, fmt.Errorf("line %d: %w", number, longLineError())
+	for line := range cutter.rows(head, long) {
+		switch {
+		case len(line.text) > base.MaxLineBytes && IsJSONStart(line.text):
+			return nil, errJSONDocument
+		case len(line.text) > base.MaxLineBytes:
+			return nil, atLine(line, longLineError())
+		case line.offset < settled && !isBlank(line.text):
+			sample = append(sample, line)
 		}
-		if whole := atEOF || rest != nil; whole && !isBlank(text) {
-			sample = append(sample, sampleLine{text, number, offset})
+		if len(sample) == SampleLines {
+			break
 		}
 	}
 	return sample, nil
 }
 
-func inferLayout(sample []sampleLine) (textLayout, error) {
+// chooseLayout returns the layout, and the sample as that cuts it into rows.
+func chooseLayout(in *base.Input, sample []sampleLine, asked base.Columns) (textLayout, []sampleLine, error) {
 	first := slices.IndexFunc(sample, func(line sampleLine) bool { return IsJSONStart(line.text) || !line.isProse() })
-	if first >= 0 && isJSONRow(sample[first].text) {
-		return inferJSONLines(preamble{titles: sample[:first], rows: -1}, sample[first])
+	exported := exportedDimensions(sample[0].text) > 0
+	if first >= 0 && !exported && isJSONRow(sample[first].text) && !insideQuotes(sample[:first]) {
+		layout, err := inferJSONLines(preamble{titles: sample[:first], rows: -1}, sample[first:], asked)
+		return layout, sample, err
 	}
+	layout, err := inferLayout(sample)
+	readsAll := err == nil && layout.readsAll(sample)
+	needsHeader := exported || len(asked.Names()) > 0
+	if readsAll && layout.titles == 0 && !needsHeader || err != nil && IsJSONStart(sample[0].text) {
+		return layout, sample, err
+	}
+	table := findHeader(in, asked)
+	if needsHeader && (table == nil || readsAll && !table.fits && table.matches == 0) {
+		if err == nil && len(layout.header.Names) > 0 {
+			err = base.CheckNames(asked.Names(), layout.header.Names)
+		}
+		layout.header = base.Header{} // The caller refuses a layout without one.
+		return layout, sample, err
+	}
+	if table == nil {
+		return layout, sample, err
+	}
+	headed, headedErr := table.layout(asked)
+	var better bool
+	switch {
+	case headedErr != nil:
+		better = err != nil && len(table.titles) == 0 && len(table.lines) > 0
+	case readsAll:
+		better = headed.readsAll(table.lines) && headed.skippedLines < layout.skippedLines // The titles were rows.
+	default:
+		better = headed.countRows(table.lines)*2 >= len(table.lines)
+	}
+	if needsHeader || better {
+		return headed, table.lines, headedErr
+	}
+	return layout, sample, err
+}
+
+// insideQuotes reports whether what follows the lines is part of a table's quoted cell.
+func insideQuotes(lines []sampleLine) bool {
+	return len(lines) > 1 && countFunc(lines, func(line sampleLine) bool { return hasOpenQuote(line.text) })%2 == 1
+}
+
+// inferLayout finds the rows by their numbers.
+func inferLayout(sample []sampleLine) (textLayout, error) {
 	layout, err := inferColumns(sample)
 	if IsJSONStart(sample[0].text) && (err != nil || layout.countRows(sample[:1]) == 0) {
 		return layout, explainJSON(sample)
@@ -136,14 +195,13 @@ func (l sampleLine) isProse() bool { return isTitle(bytes.FieldsFunc(l.text, isA
 
 // isTooWide reports whether a line has more fields than any layout allows, which saves trying them all.
 func (l sampleLine) isTooWide() bool {
-	const maxFields = 4 * base.MaxDimensions // A number may have a decimal comma, a separator and padding.
 	fields := 0
 	for i, c := range l.text {
 		if c != '"' && isAnySeparator(rune(c)) && (c != ' ' || i == 0 || l.text[i-1] != ' ') {
 			fields++
 		}
 	}
-	return fields > maxFields
+	return fields > maxCells
 }
 
 // inferColumns finds the layout of words and numbers between separators.
@@ -181,6 +239,8 @@ func (l *textLayout) countRows(lines []sampleLine) int {
 func (l *textLayout) readsAll(sample []sampleLine) bool {
 	return l.countRows(sample) == countFunc(sample, func(line sampleLine) bool { return line.number > l.skippedLines })
 }
+
+func atLine(line sampleLine, err error) error { return fmt.Errorf("line %d: %w", line.number, err) }
 
 func noRowsError(first sampleLine) error {
 	return base.Errorf(base.ErrFormat,
@@ -299,7 +359,7 @@ func (p preamble) checkTitles() error {
 
 // layout starts a layout whose rows begin at first.
 func (p preamble) layout(first sampleLine) textLayout {
-	layout := textLayout{format: base.GloVe, promisedRows: p.rows}
+	layout := textLayout{format: base.GloVe, promisedRows: p.rows, titles: len(p.titles)}
 	layout.skippedLines, layout.skippedBytes = first.number-1, first.offset
 	if p.rows >= 0 {
 		layout.format = base.Word2Vec
