@@ -1,5 +1,13 @@
 package query
 
+import (
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
 func TestParametersAreValues(t *testing.T) {
 	s := newSession(t, Options{Params: Params{"model": "my items"}})
 	exec(t, s, "CREATE MODEL $model DIMENSIONS 2")

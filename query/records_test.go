@@ -1,5 +1,19 @@
 package query
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cluedb/cluedb/store"
+)
+
 func TestABatchAnswersAsSingleSearchesDo(t *testing.T) {
 	s := newSession(t, Options{})
 	importRandom(t, s, 1500, 8, store.ImportOptions{NoIndex: true})

@@ -1,9 +1,18 @@
 package solve_test
 
+import (
+	"slices"
+	"testing"
+
+	"github.com/cluedb/cluedb/solve"
+	"github.com/cluedb/cluedb/solve/internal/solvetest"
+	"github.com/cluedb/cluedb/store"
+)
+
 func TestEmbed(t *testing.T) {
 	space := solvetest.Starter(t)
 	similarity := func(a, b string) float32 { return store.Cosine(space.Embed(a).Vector, space.Embed(b).Vector) }
-	if got := space.Embed("“Zxqv”, the doctor’s ICE cream?").Keys; !slices.Equal(got, []string{"the", "doctor", "ice_cream"}) {
+	if got := space.Embed("“Zxqv”, the volcano’s ICE cream?").Keys; !slices.Equal(got, []string{"the", "volcano", "ice_cream"}) {
 		t.Errorf("the words are %q", got)
 	}
 	if rare, common := similarity("of the volcano", "volcano"), similarity("of the volcano", "the"); rare < 0.99 || common > 0.5 {

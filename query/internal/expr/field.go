@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -158,8 +157,12 @@ func (s *Scope) Assignment(n *Node, perRow bool) (func(Row) any, error) {
 	if n.op == nameLeaf && strings.EqualFold(n.text, "null") {
 		return func(Row) any { return nil }, nil
 	}
-	if _, err := strconv.ParseInt(n.text, 10, 54); n.op == numberLeaf && errors.Is(err, strconv.ErrRange) &&
-		!strings.ContainsAny(n.text, ".eE") {
+	digits := n
+	if n.op == "-" && len(n.operands) == 1 {
+		digits = n.operands[0]
+	}
+	// What is past 64 bits parses as the largest number, and what has a point or an exponent as 0.
+	if whole, _ := strconv.ParseUint(digits.text, 10, 64); digits.op == numberLeaf && whole > 1<<53 {
 		return nil, errorAt(n.Span,
 			"this is past 2^53, so a number would round it; put it in quotes to keep it as text")
 	}

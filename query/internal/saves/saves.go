@@ -16,7 +16,6 @@ import (
 	"github.com/cluedb/cluedb/store"
 )
 
-
 const format = 1
 
 // contents is the state of every game, as it is written to disk.
@@ -24,11 +23,10 @@ type contents struct {
 	Format int                        `json:"format"`
 	States map[string]json.RawMessage `json:"states"`
 	// Undo ends with the latest step, and Earlier holds those before it, oldest first. A program
-// that does not know Earlier still reads the games, and can take back the latest step.
-Undo []Step `json:"undo"`
-Earlier []diff `json:"earlier,omitempty"`
+	// that does not know Earlier still reads the games, and can take back the latest step.
+	Undo    []Step `json:"undo"`
+	Earlier []diff `json:"earlier,omitempty"`
 }
-
 
 // set removes a game if its state is nil.
 func (c *contents) set(game string, state json.RawMessage) {
@@ -64,7 +62,6 @@ type Tx struct {
 func (g *Games) Begin(ctx context.Context, warn func(format string, args ...any)) *Tx {
 	return &Tx{games: g, ctx: ctx, warn: warn, seen: map[string]json.RawMessage{}}
 }
-
 
 // Damaged returns the error for a saved game that makes no sense.
 func (tx *Tx) Damaged(cause error) error {

@@ -1,5 +1,13 @@
 package saves
 
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/cluedb/cluedb/query/internal/errs"
+)
+
 // UndoDepth is how many statements UNDO can take back.
 const UndoDepth = 100
 

@@ -1,6 +1,15 @@
 package saves
 
-import "math/rand/v2"
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/cluedb/cluedb/query/internal/host"
+)
 
 func TestUndoRetracesAnyMoves(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
