@@ -71,7 +71,8 @@ var tables = []struct {
 	{"key as a field too", fixture("id-and-text.jsonl"), Options{Key: "id", Fields: list("id"), Limit: 1},
 		`d2[0 1 0],id="d2"`, ""},
 	{"price", "word,x,y,price\na,0.5,1,9.5\n", Options{}, "a[0.5 1 9.5]", `took "price" for part of the vector`},
-	{"price by numbered columns", "word,price,v1,v2,id\na,9.5,0.5,1,3\n", Options{}, "a[9.5 0.5 1],id=3", `"price"`},
+	{"price by numbered columns", "word,price,v1,v2,id\na,9.5,0.5,1,3\n", Options{},
+		"a[0.5 1],price=9.5,id=3", `kept "price" out`},
 	{"score by many columns", "word,0,1,2,score\na,0.5,1,2,0.9\n", Options{}, "a[0.5 1 2],score=0.9", ""},
 	{"numbered stray", "word,d0,d1,top10\na,0.5,1,7\n", Options{}, "a[0.5 1],top10=7", `kept "top10" out`},
 	{"no series", "word,valence,arousal\na,0.5,1\n", Options{}, "a[0.5 1]", "VECTOR (valence, arousal)"},
@@ -114,6 +115,7 @@ var tables = []struct {
 		`a[1] b[2],n=12,s="12",tags="[\"x\",1]",ok=true,e="" c[3],n=1.5,s="13",big="12345678901234567890"`, `"s" is text`},
 	{"metadata", `{"id":"a","values":[1],"ok":true,"metadata":{"id":3,"ok":false,"more":{"a":1}}}`, Options{},
 		`a[1],ok=true,id=3,metadata.ok=false,more="{\"a\":1}"`, ""},
+	{"title over JSON", "Export, 2024\n" + `{"word":"a","vector":[1]}`, Options{}, "a[1]", "skipped 1 line"},
 	{"JSON coordinates", `{"city":"a","lat":1,"lon":2}`, Options{Vector: list("lon", "lat")}, "a[2 1]", ""},
 }
 
@@ -136,6 +138,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		for name, content := range map[string]string{
 			"CRLF and BOM": "\ufeff" + strings.ReplaceAll(films, "\n", "\r\n"),
 			"CR":           strings.ReplaceAll(films, "\n", "\r"),
+			"Mac":          strings.NewReplacer("Her\n", "Her\n", "\n", "\r").Replace(films),
 			"title":        "Films, 2024\n\n" + films + ",,,\n",
 			"semicolons":   "Title;;;\n" + strings.Replace(semicolons.Replace(films), `;,"`, `;;"`, 1),
 		} {

@@ -8,10 +8,12 @@ import (
 	"github.com/cluedb/cluedb/store/vecfile/internal/decimal"
 )
 
-// lineEnd returns the byte that ends text's lines: CR only on its own, as old
-// Mac programs write it. Otherwise a CR may be part of a word.
+// lineEnd returns the byte that ends text's lines. That is CR, as old Mac programs write it, only if there is no LF
+// or the first is inside a quoted cell below the header. Otherwise a CR may be part of a word.
 func lineEnd(text []byte) byte {
-	if bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0 {
+	beforeLF, _, hasLF := bytes.Cut(text, []byte{'\n'})
+	beforeCR, _, hasCR := bytes.Cut(beforeLF, []byte{'\r'})
+	if hasCR && (!hasLF || hasOpenQuote(beforeLF) && !hasOpenQuote(beforeCR) && bytes.ContainsAny(beforeCR, ",;")) {
 		return '\r'
 	}
 	return '\n'

@@ -55,11 +55,15 @@ func findHeader(in *base.Input, asked base.Columns) *headedTable {
 		return nil
 	}
 	return slices.MaxFunc(candidates, func(a, b *headedTable) int {
-		if a.matches == b.matches && a.fits != b.fits {
-			return map[bool]int{true: 1, false: -1}[a.fits]
-		}
-		return cmp.Or(a.matches-b.matches, b.header.number-a.header.number, len(a.names)-len(b.names))
+		return cmp.Or(a.matches-b.matches, a.fittingWidth()-b.fittingWidth(), b.header.number-a.header.number)
 	})
+}
+
+func (t *headedTable) fittingWidth() int {
+	if t.fits {
+		return len(t.names)
+	}
+	return 0
 }
 
 // rate fills in how well the names do as the header of rows, and reports whether they could be one at all.
@@ -70,7 +74,7 @@ func (t *headedTable) rate(rows [][][]byte, asked base.Columns) bool {
 		t.names = slices.Insert(slices.Clone(t.names), 0, nil)
 	}
 	fitting := countFunc(rows, func(row [][]byte) bool { return fitsWidth(row, len(t.names)) })
-	t.fits = len(t.names) > 1 && fitting*2 >= len(rows)
+	t.fits = len(t.names) > 1 && fitting*2 >= len(rows) && (fitting > 0 || len(t.titles) == 0)
 	known := t.matches > 0 || slices.ContainsFunc(t.names, isWordName) || len(names) > 0 && names[0] == ""
 	isData := func(name []byte) bool { return isFraction(name) || isListCell(name) || !known && isNumber(name) }
 	return (t.fits || t.matches > 0 || asked.Text != "" && len(t.titles) == 0) && !slices.ContainsFunc(t.names, isData)

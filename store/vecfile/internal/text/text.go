@@ -125,7 +125,11 @@ func splitSample(head []byte, cutter rowCutter, atEOF bool) ([]sampleLine, error
 
 // chooseLayout returns the layout, and the sample as that cuts it into rows.
 func chooseLayout(in *base.Input, sample []sampleLine, asked base.Columns) (textLayout, []sampleLine, error) {
-	first := slices.IndexFunc(sample, func(line sampleLine) bool { return IsJSONStart(line.text) || !line.isProse() })
+	first := slices.IndexFunc(sample, func(line sampleLine) bool {
+		const anyWidth = 4 // enough that one whole number, such as a year, does not make a row
+		isText := line.isProse() || isTitle(bytes.FieldsFunc(line.text, isAnySeparator), anyWidth)
+		return IsJSONStart(line.text) || !isText
+	})
 	exported := exportedDimensions(sample[0].text) > 0
 	if first >= 0 && !exported && isJSONRow(sample[first].text) && !insideQuotes(sample[:first]) {
 		layout, err := inferJSONLines(preamble{titles: sample[:first], rows: -1}, sample[first:], asked)

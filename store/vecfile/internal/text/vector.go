@@ -79,8 +79,8 @@ func seriesSizes(columns []column) map[string]int {
 	return sizes
 }
 
-// reviewStrays looks at the columns of the vector that are outside its longest series. Beside a series, one that is
-// plainly of another sort becomes a field. The rest may be dimensions, so they stay. Either way the user is told.
+// reviewStrays looks at the columns of the vector that are outside its longest series. One that is plainly of
+// another sort, by its name or its values, becomes a field. The rest may be dimensions, so they stay with a warning.
 func (t *table) reviewStrays() {
 	sizes := seriesSizes(t.columns)
 	var main *column
@@ -94,6 +94,7 @@ func (t *table) reviewStrays() {
 	}
 	inMain := func(c column) bool { return c.role == numberColumn && c.series == main.series && sizes[c.series] > 1 }
 	hasSeries := sizes[main.series] > 1
+	numbered := hasSeries && digitRun.MatchString(main.series)
 	fractional := slices.ContainsFunc(t.columns, func(c column) bool { return inMain(c) && c.hasFractions() })
 	var all, moved, doubtful []string
 	for i := range t.columns {
@@ -107,7 +108,7 @@ func (t *table) reviewStrays() {
 		case inMain(*c), c.name == "":
 		case alone && (len(c.cells) == 0 || hasSeries && countFunc(c.cells, isNumber) < c.rows):
 			c.role, all = ignoredColumn, all[:len(all)-1] // With its gaps, it could not be a dimension.
-		case alone && fractional && !c.hasFractions():
+		case alone && (fractional && !c.hasFractions() || numbered && !digitRun.MatchString(c.name)):
 			c.role, moved = ignoredColumn, append(moved, c.title)
 		default:
 			doubtful = append(doubtful, c.title)
