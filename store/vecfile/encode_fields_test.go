@@ -102,8 +102,9 @@ func TestFieldsRoundTrip(t *testing.T) {
 			}
 			for want := range m.Entries() {
 				key, vector, err := r.Read()
-				if key != want.Word || !slices.Equal(vector, want.Vector) || !maps.Equal(r.Fields(), want.Fields.Map()) {
-					t.Fatalf("seed %d, %s: got %q %v %#v, %v\nwant %v", seed, format, key, vector, r.Fields(), err, want)
+				fields := r.Fields()
+				if key != want.Word || !slices.Equal(vector, want.Vector) || !maps.Equal(fields, want.Fields.Map()) {
+					t.Fatalf("seed %d, %s: got %q %v %#v, %v\nwant %v", seed, format, key, vector, fields, err, want)
 				}
 			}
 			if names := newSource(format, m).names; !slices.Equal(r.FieldNames(), names) {
@@ -148,5 +149,30 @@ func TestAReadOnlyFileIsNotReplaced(t *testing.T) {
 		if content, _ := os.ReadFile(filepath.Join(dir, name)); string(content) != "kept" || len(entries) != 1 {
 			t.Errorf("%s: left %q among %v", format, content, entries)
 		}
+	}
+}
+
+func TestFieldsGoThroughAStore(t *testing.T) {
+	st, err := store.Open(t.TempDir(), store.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer st.Close()
+	const want = "word,dim1,dim2,\"title\",\"year\"\n7,1.0,0.0,\"Up, again\",2009\n" +
+		"9,0.0,1.0,\"Her\n\"\"story\"\"\",\n"
+	r, err := NewReader(t.Context(), strings.NewReader(films), Options{Key: "id"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	if _, err := st.Import(t.Context(), "films", r, store.ImportOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	snapshot, err := st.Model("films").Snapshot(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := written(t, CSV, snapshot); got != want {
+		t.Errorf("wrote %q, want %q", got, want)
 	}
 }

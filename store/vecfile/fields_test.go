@@ -94,6 +94,7 @@ var tables = []struct {
 	{"lines in a key", films, Options{Fields: list()}, "Up, again[1 0] Her\n\"story\"[0 1]", ""},
 	{"bare quotes", "word,x\n\",1\nb,2\ninch\",3\n", Options{}, `"[1] b[2] inch"[3]`, ""},
 	{"JSON in a cell", "word,vector,note\na,[1],\"see\n{}\nhere\"\n", Options{}, `a[1],note="see\n{}\nhere"`, ""},
+	{"key of an export", "word,dim1,\"'=a\"\nb,1.0,\"c\"\n", Options{Key: "=a"}, `c[1],word="b"`, ""},
 	{"repeated name", "word,x,tag,Tag\na,1,b,c\n", Options{}, `a[1],tag="b"`, `more than one column is called "tag"`},
 	{"bad name", "word,x,caf\xe9\na,1,b\n", Options{}, "a[1]", "printable UTF-8"},
 
@@ -112,7 +113,8 @@ var tables = []struct {
 	{"JSON kinds", `{"word":"a","vector":[1]}
 {"word":"b","vector":[2],"n":12,"s":"12","tags":[ "x", 1 ],"ok":true,"e":"","no":null}
 {"word":"c","vector":[3],"N":1.5,"s":13,"big":12345678901234567890}`, Options{},
-		`a[1] b[2],n=12,s="12",tags="[\"x\",1]",ok=true,e="" c[3],n=1.5,s="13",big="12345678901234567890"`, `"s" is text`},
+		`a[1] b[2],n=12,s="12",tags="[\"x\",1]",ok=true,e="" c[3],n=1.5,s="13",big="12345678901234567890"`,
+		`"s" is text`},
 	{"metadata", `{"id":"a","values":[1],"ok":true,"metadata":{"id":3,"ok":false,"more":{"a":1}}}`, Options{},
 		`a[1],ok=true,id=3,metadata.ok=false,more="{\"a\":1}"`, ""},
 	{"title over JSON", "Export, 2024\n" + `{"word":"a","vector":[1]}`, Options{}, "a[1]", "skipped 1 line"},
@@ -163,6 +165,7 @@ func TestBadTablesNameTheirCause(t *testing.T) {
 		{fixture("id-and-text.jsonl"), Options{Text: "body"}, ErrFormat, `the file has "id", "text", "embedding"`},
 		{fixture("id-and-text.jsonl"), Options{Key: "id", Fields: list("tag")}, ErrFormat, `no column "tag"`},
 		{films, Options{Text: "title", Vector: list("year")}, fs.ErrInvalid, "not both"},
+		{films, Options{Vector: list("year", "")}, fs.ErrInvalid, "name is empty"},
 		{films, Options{Key: "id", Vector: list("id")}, ErrFormat, "used twice"},
 		{films, Options{Key: "id", Vector: list("title")}, ErrMalformed, `in the column "title" of the vector`},
 		{petsText, Options{Key: "id"}, ErrFormat, "this glove file has none"},
@@ -171,6 +174,7 @@ func TestBadTablesNameTheirCause(t *testing.T) {
 		{"cat,0.5\n", Options{Key: "cat"}, ErrFormat, "with a header"},
 		{"id,body\na,hello\n", Options{}, ErrFormat, "with TEXT"},
 		{"sku,title,x\na,b,1\n", Options{}, ErrMalformed, "name the key with KEY"},
+		{"id,text,x\n1,a,1\n2,,2\n", Options{}, ErrMalformed, `from the column "text", and KEY chooses`},
 		{"id,body\n", Options{Text: "body"}, ErrEmpty, "no rows"},
 		{"id,body\na,hello, world\n", Options{Text: "body"}, ErrMalformed, "line 2: the row has 3 cells"},
 		{"id,body\na,\"one\ntwo\"\nb,\"cut\nsho", Options{Text: "body"}, ErrMalformed, "line 4: a quote is left open"},

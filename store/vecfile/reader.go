@@ -76,6 +76,9 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 	if opts.Text != "" && len(opts.Vector) > 0 {
 		return nil, base.Errorf(fs.ErrInvalid, "the vectors come from TEXT or from VECTOR, not both")
 	}
+	if slices.Contains(opts.Vector, "") || slices.Contains(opts.Fields, "") {
+		return nil, base.Errorf(fs.ErrInvalid, "a column's name is empty")
+	}
 	j := base.NewJob(ctx, opts.Member, opts.Progress)
 	j.Columns = base.Columns{Key: opts.Key, Vector: opts.Vector, Fields: opts.Fields, Text: opts.Text}
 	format, rows, err := open(j)
@@ -192,13 +195,22 @@ func (r *Reader) nextKept() (string, []float32, error) {
 			return "", nil, base.Errorf(ErrLimit, "the file has more than the limit of %d rows", base.MaxRows)
 		}
 		if err := checkRow(key, vector); err != nil {
-			return "", nil, fmt.Errorf("%s: %w", r.decoder.Position(), err)
+			return "", nil, fmt.Errorf("%s: %w%s", r.decoder.Position(), err, r.keyHint(key))
 		}
 		if word, ok := r.language.keep(key); ok {
 			return word, vector, nil
 		}
 	}
 	return "", nil, io.EOF
+}
+
+// keyHint names the column that a key came from, if it cannot be one.
+func (r *Reader) keyHint(key string) string {
+	table, ok := r.decoder.(base.TableDecoder)
+	if !ok || table.Header().Key == "" || key != "" && len(key) <= base.MaxWordBytes {
+		return ""
+	}
+	return fmt.Sprintf("; the keys come from the column %s, and KEY chooses another", base.Excerpt(table.Header().Key))
 }
 
 // finish returns io.EOF if the file ended without an error.

@@ -97,9 +97,9 @@ func hasSplitDecimals(rows [][][]byte) bool {
 	return split
 }
 
-func hasVector(cells [][]byte) bool { return slices.ContainsFunc(cells, isValue) }
-
-func isValue(cell []byte) bool { return isNumber(cell) || isListCell(cell) }
+func hasVector(cells [][]byte) bool {
+	return slices.ContainsFunc(cells, isNumber) || slices.ContainsFunc(cells, isListCell)
+}
 
 // classifyColumns gives each column the role that most of its cells suggest.
 // A column of text starts as ignored; chooseKey picks among those.

@@ -94,6 +94,11 @@ func fitsWidth(row [][]byte, width int) bool {
 
 // layout assigns the columns.
 func (t *headedTable) layout(asked base.Columns) (textLayout, error) {
+	if isGuarded(columnNames(t.names)) {
+		for i, name := range t.names {
+			t.names[i] = unguard(name)
+		}
+	}
 	if err := base.CheckNames(asked.Names(), columnNames(t.names)); err != nil {
 		return textLayout{}, err
 	}
@@ -131,7 +136,7 @@ func exportedDimensions(header []byte) int {
 	}
 	names := strings.Split(string(match[1][1:]), ",")
 	for i, name := range names {
-		if name != CSVNumberPrefix+strconv.Itoa(i+1) {
+		if name != CSVNumberPrefix+strconv.Itoa(i+1) || i == base.MaxDimensions {
 			return 0
 		}
 	}

@@ -120,8 +120,8 @@ func (p *jsonParser) chooseProperties(scalars, lists, names []string) error {
 		p.vector = []string{name}
 	}
 	if p.key == "" {
-		scalars = slices.DeleteFunc(scalars, func(name string) bool { return base.IndexName(p.asked.Vector, name) >= 0 })
-		name, ok := chooseField(scalars, wordNames)
+		inVector := func(name string) bool { return base.IndexName(p.asked.Vector, name) >= 0 }
+		name, ok := chooseField(slices.DeleteFunc(scalars, inVector), wordNames)
 		if !ok {
 			return base.Errorf(base.ErrFormat, `expected a "word" among %s; name the key with KEY`,
 				base.ListColumns(names))

@@ -23,11 +23,6 @@ type table struct {
 
 // assign gives every column its role, and completes layout.
 func (t *table) assign(layout *textLayout) error {
-	for i := range t.columns {
-		if c := &t.columns[i]; t.isGuarded() {
-			c.title = string(unguard([]byte(c.title)))
-		}
-	}
 	names := t.names()
 	var err error
 	switch {
@@ -80,8 +75,8 @@ func (t *table) find(r role) int {
 }
 
 // isGuarded reports whether the header starts as WriteFile starts it.
-func (t *table) isGuarded() bool {
-	return len(t.columns) > 1 && t.columns[0].name == "word" && t.columns[1].name == CSVNumberPrefix+"1"
+func isGuarded(names []string) bool {
+	return len(names) > 1 && strings.EqualFold(names[0], "word") && strings.EqualFold(names[1], CSVNumberPrefix+"1")
 }
 
 func (t *table) ignoreAll() {
@@ -148,7 +143,7 @@ func (t *table) assignNamedVector() error {
 }
 
 func (t *table) assignByContent() error {
-	if t.headed && !slices.ContainsFunc(t.columns, func(c column) bool { return slices.ContainsFunc(c.cells, isValue) }) {
+	if t.headed && !slices.ContainsFunc(t.columns, func(c column) bool { return hasVector(c.cells) }) {
 		return t.noVectorError()
 	}
 	if err := t.chooseKey(); err != nil {
@@ -245,7 +240,7 @@ func (t *table) isRowNumber(i int) bool {
 }
 
 func (t *table) newParser() (parser *tableParser, dimensions int) {
-	parser = &tableParser{delimiter: t.delimiter, guarded: t.isGuarded()}
+	parser = &tableParser{delimiter: t.delimiter, guarded: isGuarded(t.names())}
 	// Tab-separated text is often written with no regard for quotes.
 	parser.strictQuotes = t.exported > 0 || t.asked.Text != "" && t.delimiter != '\t'
 	var numbers, others [][]byte
@@ -266,6 +261,7 @@ func (t *table) newParser() (parser *tableParser, dimensions int) {
 		parser.columns = append(parser.columns, use)
 	}
 	parser.mark = decimalMark(numbers)
+	parser.findRuns()
 	parser.fieldMark = parser.mark
 	if !slices.ContainsFunc(numbers, isFraction) && t.exported == 0 {
 		parser.fieldMark = decimalMark(slices.DeleteFunc(others, func(text []byte) bool {

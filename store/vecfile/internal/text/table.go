@@ -32,6 +32,7 @@ type columnUse struct {
 	role  role
 	field bool
 	place int // in the vector
+	run   int // how many columns from this one on are only consecutive numbers of the vector
 	name  string
 }
 
@@ -52,16 +53,16 @@ type tableParser struct {
 
 func (p *tableParser) parse(line []byte, vector []float32, out *parsed) error {
 	rest, more, allQuoted, firstCell := line, true, true, len(out.cells)
-	for i := range p.columns {
-		column := &p.columns[i]
+	for i := 0; i < len(p.columns); i++ {
 		if !more {
 			return p.widthError(line)
 		}
-		if column.role == numberColumn && p.mark != p.delimiter && !column.field {
-			if value, n := decimal.Scan(rest, p.mark); n > 0 && n < len(rest) && rest[n] == p.delimiter {
-				vector[column.place], rest, allQuoted = value, rest[n+1:], false
-				continue
-			}
+		column := &p.columns[i]
+		if column.run > 0 {
+			var count int
+			count, rest = p.scanNumbers(rest, vector[column.place:][:column.run])
+			i, allQuoted = i+count, allQuoted && count == 0
+			column = &p.columns[i]
 		}
 		var next cell
 		if i == 0 && column.role == wordColumn && p.startsWithDelimiterWord(line) {
@@ -87,6 +88,33 @@ func (p *tableParser) parse(line []byte, vector []float32, out *parsed) error {
 		}
 	}
 	return nil
+}
+
+// scanNumbers reads plain numbers that each end in the delimiter, and stops at any other cell.
+func (p *tableParser) scanNumbers(text []byte, numbers []float32) (count int, rest []byte) {
+	mark, delimiter := p.mark, p.delimiter
+	for i := range numbers {
+		value, n := decimal.Scan(text, mark)
+		if n == 0 || n == len(text) || text[n] != delimiter {
+			return i, text
+		}
+		numbers[i], text = value, text[n+1:]
+	}
+	return len(numbers), text
+}
+
+// findRuns marks the columns that scanNumbers can read, which never include the last.
+func (p *tableParser) findRuns() {
+	for i := len(p.columns) - 2; i >= 0 && p.mark != p.delimiter; i-- {
+		c, next := &p.columns[i], p.columns[i+1]
+		if c.role != numberColumn || c.field {
+			continue
+		}
+		c.run = 1
+		if next.place == c.place+1 {
+			c.run += next.run
+		}
+	}
 }
 
 // use puts one cell where its column belongs.

@@ -121,9 +121,13 @@ func (t *table) reviewStrays() {
 	}
 	if len(doubtful) > 0 {
 		all = slices.DeleteFunc(all, func(name string) bool { return slices.Contains(moved, name) })
-		t.warnings = append(t.warnings, fmt.Sprintf(
+		warning := fmt.Sprintf(
 			"took %s for part of the vector; confirm with VECTOR (%s), or keep a column out as in FIELDS (%s)",
-			base.ListNames(doubtful), clauseList(all), clauseList(doubtful[:1])))
+			base.ListNames(doubtful), clauseList(all), clauseList(doubtful[:1]))
+		if !hasSeries {
+			warning += "; to embed a column of text instead, name it with TEXT"
+		}
+		t.warnings = append(t.warnings, warning)
 	}
 }
 
