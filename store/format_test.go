@@ -19,8 +19,8 @@ var writeFixture = flag.Bool("write-fixture", false,
 // fixtureEntries avoids random numbers, whose sequence a later Go might change.
 func fixtureEntries() (entries []Entry) {
 	for i := range 60 {
-		entries = append(entries,
-			Entry{fmt.Sprint("wört", i*37%60), i + 1, []float32{float32(i%7) - 3, float32(i) / 8, -1}})
+		vector := []float32{float32(i%7) - 3, float32(i) / 8, -1}
+		entries = append(entries, Entry{Word: fmt.Sprint("wört", i*37%60), Rank: i + 1, Vector: vector})
 	}
 	return entries
 }
@@ -55,8 +55,10 @@ func TestEveryFormatOpens(t *testing.T) {
 		must(restored.Restore(ctx, fixture+".backup"))
 		for _, s := range []*Store{openStore(t, dir), restored} {
 			m := s.Model("words")
-			if models := must(s.Models(ctx)); !slices.Equal(models,
-				[]Info{{"plain", 2, 3, false, true}, {"words", 59, 3, true, true}}) {
+			if models := must(s.Models(ctx)); !slices.Equal(models, []Info{
+				{Name: "plain", Words: 2, Dimensions: 3, ByFrequency: true},
+				{Name: "words", Words: 59, Dimensions: 3, Indexed: true, ByFrequency: true},
+			}) {
 				t.Errorf("format %d: models %v", version, models)
 			}
 			snapshot := must(m.Snapshot(ctx))

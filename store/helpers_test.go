@@ -107,7 +107,7 @@ func randomEntries(seed uint64, n, dims int) []Entry {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	entries := make([]Entry, n)
 	for i, number := range rng.Perm(n) {
-		entries[i] = Entry{fmt.Sprint("w", number), i + 1, randomVector(rng, dims)}
+		entries[i] = Entry{Word: fmt.Sprint("w", number), Rank: i + 1, Vector: randomVector(rng, dims)}
 	}
 	return entries
 }

@@ -92,17 +92,18 @@ func make8() []float32 { return slices.Repeat([]float32{1}, 8) }
 
 func TestSearchOptions(t *testing.T) {
 	ctx, db := t.Context(), openStore(t, Memory)
-	must(db.Import(ctx, "m", sourceOf(Entry{"a", 0, []float32{1, 0}}, Entry{"b", 0, []float32{2, 0}},
-		Entry{"c", 0, []float32{0, 1}}, Entry{"zero", 0, []float32{0, 0}}), ImportOptions{NoIndex: true}))
+	at := func(word string, vector ...float32) Entry { return Entry{Word: word, Vector: vector} }
+	must(db.Import(ctx, "m", sourceOf(at("a", 1, 0), at("b", 2, 0), at("c", 0, 1), at("zero", 0, 0)),
+		ImportOptions{NoIndex: true}))
 	m, east := db.Model("m"), []float32{1, 0}
 	old := must(m.Snapshot(ctx))
 	check(m.Put(ctx, "a", []float32{3, 0}))
 	s := must(m.Snapshot(ctx))
 	for want, opts := range map[string]SearchOptions{
-		"[{a 1 1} {b 2 1} {c 3 0}]": {Limit: math.MaxInt},
-		"[{b 2 1} {c 3 0}]":         {Limit: 2, Exclude: []string{"a", "unknown"}},
-		"[{a 1 1} {c 3 0}]":         {Filter: s.FilterOf("c", "a", "a", "zero", "unknown")},
-		"[]":                        {Filter: s.FilterOf()},
+		"[{a 1 1 } {b 2 1 } {c 3 0 }]": {Limit: math.MaxInt},
+		"[{b 2 1 } {c 3 0 }]":          {Limit: 2, Exclude: []string{"a", "unknown"}},
+		"[{a 1 1 } {c 3 0 }]":          {Filter: s.FilterOf("c", "a", "a", "zero", "unknown")},
+		"[]":                           {Filter: s.FilterOf()},
 	} {
 		if got := fmt.Sprint(must(s.Search(ctx, east, opts))); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -22,7 +22,8 @@ func TestImportSurvivesReopeningWithItsGraph(t *testing.T) {
 	check(first.Close())
 
 	after := must(openStore(t, dir).Model("m").Snapshot(t.Context()))
-	if !sameEntries(entriesOf(after), entries) || after.Info() != (Info{"m", 3000, 100, true, true}) {
+	want := Info{Name: "m", Words: 3000, Dimensions: 100, Indexed: true, ByFrequency: true}
+	if !sameEntries(entriesOf(after), entries) || after.Info() != want {
 		t.Fatalf("the model changed: %+v", after.Info())
 	}
 	var a, b strings.Builder
@@ -39,7 +40,10 @@ func TestImportReport(t *testing.T) {
 		entries = append(entries, Entry{Word: word, Vector: []float32{1, float32(len(entries))}})
 	}
 	got := must(s.Import(t.Context(), "m", sourceOf(entries...), ImportOptions{NoIndex: true}))
-	if want := (ImportReport{Info{"m", 10, 2, false, false}, 1, 1, true}); got != want {
+	want := ImportReport{
+		Info: Info{Name: "m", Words: 10, Dimensions: 2}, Duplicates: 1, ZeroVectors: 1, Alphabetical: true, Rows: 10,
+	}
+	if got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if bee := must(s.Model("m").Get(t.Context(), "bee")); bee.Rank != 3 || bee.Vector[1] != 2 {
