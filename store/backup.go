@@ -2,7 +2,6 @@ package store
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"path"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/cluedb/cluedb/store/atomicfile"
 	"github.com/cluedb/cluedb/store/internal/catalog"
@@ -70,7 +70,7 @@ func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []I
 			return nil, err
 		}
 		if hasFields {
-			format = catalog.FieldsFormat
+			format = 2
 		}
 		written = append(written, info)
 		list = append(list, backedUpModel{info.Name, info.Indexed, info.ByFrequency, info.ExactKeys, info.TextModel})
@@ -109,7 +109,6 @@ func (s *Store) Restore(ctx context.Context, file string) (restored []Info, err 
 	}
 	defer f.Close()
 	archive, list, err := openBackup(ctx, f)
-	err = cmp.Or(ctx.Err(), err) // A read that was cancelled looks like damage.
 	if err == nil {
 		err = s.publish(ctx, func(p *publication) (err error) {
 			restored, err = p.restore(ctx, archive, list)
@@ -129,7 +128,14 @@ func openBackup(ctx context.Context, f *os.File) (archive *zip.Reader, list []ba
 		return nil, nil, err
 	}
 	notBackup := fault.Corrupt("it is not a cluedb backup, or it is cut short")
-	archive, err = zip.NewReader(cancellableReaderAt{ctx, f}, info.Size())
+	reader := &backupReader{ctx: ctx, r: f, size: info.Size()}
+	defer func() {
+		// A read that failed, or was cancelled, says nothing about the backup.
+		if failure := reader.failure.Load(); failure != nil {
+			err = *failure
+		}
+	}()
+	archive, err = zip.NewReader(reader, info.Size())
 	if err != nil {
 		return nil, nil, notBackup
 	}
@@ -151,7 +157,7 @@ func openBackup(ctx context.Context, f *os.File) (archive *zip.Reader, list []ba
 	if err != nil {
 		return nil, nil, notBackup
 	}
-	if err := catalog.CheckFormatText(string(format)); err != nil {
+	if _, err := catalog.ParseFormat(string(format)); err != nil {
 		return nil, nil, err
 	}
 	err = readJSON(backupFolder(archive, ""), backupModels, &list)
@@ -161,6 +167,9 @@ func openBackup(ctx context.Context, f *os.File) (archive *zip.Reader, list []ba
 func backupFolder(archive *zip.Reader, folder string) openBlob {
 	return func(blob string) (io.Reader, int64, error) {
 		member, err := archive.Open(path.Join(folder, blob))
+		if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+			return nil, 0, err
+		}
 		if err != nil {
 			return nil, 0, fault.Corrupt("%w", err)
 		}
@@ -174,7 +183,7 @@ func backupFolder(archive *zip.Reader, folder string) openBlob {
 
 func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []backedUpModel) ([]Info, error) {
 	var restored []Info
-	manifests, bases := make([]catalog.Manifest, len(list)), make([]*base, len(list))
+	manifests, loaded := make([]catalog.Manifest, len(list)), make([]*Snapshot, len(list))
 	var names []string
 	for i, model := range list {
 		b, err := readBase(ctx, backupFolder(archive, strconv.Itoa(i)))
@@ -196,7 +205,7 @@ func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []b
 		manifests[i] = newManifest(info, id, b)
 		restored, names = append(restored, infoOf(manifests[i])), append(names, model.Name)
 		if p.store.generations == "" {
-			bases[i] = b // On disk, only one model need be in memory at a time.
+			loaded[i] = newSnapshot(manifests[i], b) // On disk, only one model need be in memory at a time.
 		}
 	}
 	return restored, p.store.catalog.Update(ctx, func(tx *catalog.Tx) error {
@@ -204,7 +213,7 @@ func (p *publication) restore(ctx context.Context, archive *zip.Reader, list []b
 			return err
 		}
 		for i, m := range manifests {
-			p.set(tx, m, bases[i])
+			p.set(tx, m, loaded[i])
 		}
 		return nil
 	})
@@ -231,11 +240,21 @@ func (c cancellableWriter) Write(p []byte) (int, error) {
 	return inSteps(c.ctx, p, func(part []byte, _ int) (int, error) { return c.w.Write(part) })
 }
 
-type cancellableReaderAt struct {
-	ctx context.Context
-	r   io.ReaderAt
+// A backupReader can be cancelled, and remembers why a read failed.
+type backupReader struct {
+	ctx     context.Context
+	r       io.ReaderAt
+	size    int64
+	failure atomic.Pointer[error]
 }
 
-func (c cancellableReaderAt) ReadAt(p []byte, from int64) (int, error) {
-	return inSteps(c.ctx, p, func(part []byte, offset int) (int, error) { return c.r.ReadAt(part, from+int64(offset)) })
+func (b *backupReader) ReadAt(p []byte, from int64) (int, error) {
+	if from < 0 || from > b.size {
+		return 0, io.ErrUnexpectedEOF // A damaged offset is no failure to read.
+	}
+	n, err := inSteps(b.ctx, p, func(part []byte, at int) (int, error) { return b.r.ReadAt(part, from+int64(at)) })
+	if err != nil && !errors.Is(err, io.EOF) {
+		b.failure.Store(&err)
+	}
+	return n, err
 }

@@ -125,11 +125,8 @@ type shape struct {
 	Dimensions int `json:"dimensions"`
 	NextRank   int `json:"nextRank"`
 	// The versions of the blobs that can be rebuilt, or 0 for one left out.
-	Codes int `json:"codes"`
-	Graph int `json:"graph"`
-	// A base with fields gives its size as Records, and Rows as -1. A program that knows only
-	// format 1, and had the store open when it changed, then refuses the base rather than drop its fields.
-	Records int    `json:"records,omitempty"`
+	Codes   int    `json:"codes"`
+	Graph   int    `json:"graph"`
 	Columns schema `json:"columns,omitempty"`
 }
 
@@ -145,7 +142,7 @@ func (b *base) write(create createBlob, withCodes bool) error {
 	write(ranksBlob, func(w io.Writer) error { return binary.Write(w, binary.LittleEndian, b.ranks) })
 	write(vectorsBlob, b.rows.WriteVectors)
 	if len(b.schema) > 0 {
-		s.Rows, s.Records, s.Columns = -1, s.Rows, b.schema
+		s.Columns = b.schema
 		write(fieldsBlob, b.writeFields)
 	}
 	if withCodes {
@@ -175,16 +172,30 @@ func (b *base) readFields(open openBlob, s shape) error {
 		return nil
 	}
 	data, err := readWhole(open, fieldsBlob)
-	b.schema = s.Columns
-	for err == nil && len(data) > 0 {
+	if err != nil {
+		return err
+	}
+	for _, c := range s.Columns {
+		b.schema, err = b.schema.withColumn(c)
+		if err != nil {
+			return fault.Corrupt("%s: %s", shapeBlob, err.Error())
+		}
+	}
+	for len(data) > 0 {
 		var f Fields
 		f, data, err = cutFields(data)
+		if err != nil {
+			return err
+		}
+		if grown, err := b.schema.with(f); err != nil || len(grown) != len(b.schema) {
+			return fault.Corrupt("the fields of row %d do not fit the columns", len(b.fields)+1)
+		}
 		b.fields = append(b.fields, f)
 	}
-	if err == nil && len(b.fields) != s.Rows {
+	if len(b.fields) != s.Rows {
 		return fault.Corrupt("%d rows have fields for %d", s.Rows, len(b.fields))
 	}
-	return err
+	return nil
 }
 
 func writeBlob(create createBlob, name string, fill func(io.Writer) error) error {
@@ -205,9 +216,6 @@ func readBase(ctx context.Context, open openBlob) (*base, error) {
 	var s shape
 	if err := readJSON(open, shapeBlob, &s); err != nil {
 		return nil, err
-	}
-	if len(s.Columns) > 0 {
-		s.Rows = s.Records
 	}
 	if s.Rows < 0 || validateSize(s.Rows) != nil || validateDimensions(s.Dimensions) != nil {
 		return nil, fault.Corrupt("impossible shape %d × %d", s.Rows, s.Dimensions)

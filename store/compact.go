@@ -10,31 +10,8 @@ import (
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 
-// compactionThreshold is how many writes a model's log may hold. Compaction rewrites the model, so a threshold in
-// proportion to its size keeps the amortised cost of a write constant. The cap keeps the catalogue quick to open.
-func compactionThreshold(m catalog.Manifest) int {
-	const minWrites, maxLogBytes, bytesPerKey = 1024, 16 << 20, 64
-	return min(max(minWrites, m.Words/8), maxLogBytes/(4*m.Dimensions+bytesPerKey))
-}
-
-// compactIfDue returns no error, because the write before it is already durable and the log is valid at any length.
-// Compact reports the cause of a failure.
-func (m *Model) compactIfDue(ctx context.Context, manifest catalog.Manifest) {
-	s := m.store
-	if manifest.Pending < compactionThreshold(manifest) || !s.compacting.TryAcquire(1) {
-		return
-	}
-	defer s.compacting.Release(1)
-	if manifest.Pending < s.retryCompactionAt[manifest.Generation] {
-		return
-	}
-	if err := m.compactOnce(ctx, false, nil); err != nil {
-		s.retryCompactionAt[manifest.Generation] = 2 * manifest.Pending
-	}
-}
-
 // Compact merges the model's logged writes into its rows and graph, and frees the
-// space of deleted rows. It also happens by itself as writes add up.
+// space of deleted rows. It also happens by itself, in the background, as writes add up.
 func (m *Model) Compact(ctx context.Context) error { return m.compact(ctx, false, nil) }
 
 // Reindex is [Model.Compact] with a graph built from scratch, also for a model that had
@@ -76,17 +53,58 @@ func (m *Model) compactOnce(ctx context.Context, reindex bool, progress func(don
 		if err != nil {
 			return err
 		}
+		next, err := m.replayOnto(ctx, b, id, from.manifest)
+		if err != nil {
+			return err
+		}
 		return m.store.catalog.Update(ctx, func(tx *catalog.Tx) error {
-			now, _ := tx.Model(m.name)
-			if now.Generation != from.manifest.Generation {
-				return errConflict
+			now, err := m.compacted(tx, id, from.manifest)
+			if err == nil {
+				now.Indexed = indexed
+				p.set(tx, now, next)
 			}
-			now.Generation, now.Indexed = id, indexed
-			now.LogStart, now.Pending = from.manifest.LogEnd, now.Pending-from.manifest.Pending
-			p.set(tx, now, b)
-			return nil
+			return err
 		})
 	})
+}
+
+// compacted returns the manifest that the model would have with the generation id, which was made of from.
+func (m *Model) compacted(tx *catalog.Tx, id string, from catalog.Manifest) (catalog.Manifest, error) {
+	now, _ := tx.Model(m.name)
+	if now.Generation != from.Generation {
+		return now, errConflict
+	}
+	return now.Compacted(id, from), nil
+}
+
+// replayOnto returns b, which was made of from, with the writes that have come since. It takes
+// them a few at a time, or else the next write would have to wait for them all.
+func (m *Model) replayOnto(ctx context.Context, b *base, id string, from catalog.Manifest) (*Snapshot, error) {
+	const recordsAtOnce = 1024
+	s := newSnapshot(from.Compacted(id, from), b)
+	for behind := true; behind; {
+		var (
+			upTo    catalog.Manifest
+			changes []change
+		)
+		err := m.store.catalog.View(ctx, func(tx *catalog.Tx) (err error) {
+			upTo, err = m.compacted(tx, id, from)
+			if err != nil {
+				return err
+			}
+			end := s.manifest.LogEnd + recordsAtOnce
+			behind, upTo.LogEnd = end < upTo.LogEnd, min(end, upTo.LogEnd)
+			changes, err = s.readChanges(tx.ReadLog, upTo)
+			return err
+		})
+		if err == nil {
+			s, err = s.apply(changes, upTo)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
 }
 
 // flatten returns the snapshot as a base with no delta and no dead rows. If

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"sync"
 
@@ -61,14 +62,27 @@ func (s *Snapshot) catchUp(tx *catalog.Tx, m catalog.Manifest) (*Snapshot, error
 	if s.manifest == m {
 		return s, nil
 	}
-	var changes []change
-	err := tx.ReadLog(m, s.manifest.LogEnd, func(record []byte) (err error) {
-		changes, err = decodeChanges(changes, record, m.Dimensions)
-		return err
-	})
+	changes, err := s.readChanges(tx.ReadLog, m)
 	if err != nil {
 		return nil, err
 	}
+	return s.apply(changes, m)
+}
+
+// A logReader is the catalogue's ReadLog or ReadSegments.
+type logReader func(m catalog.Manifest, from uint64, use func(record []byte) error) error
+
+// readChanges returns the writes in the log of m that s lacks.
+func (s *Snapshot) readChanges(read logReader, m catalog.Manifest) (changes []change, err error) {
+	err = read(m, s.manifest.LogEnd, func(record []byte) (err error) {
+		changes, err = decodeChanges(changes, record, m.Dimensions)
+		return err
+	})
+	return changes, err
+}
+
+// apply returns s with changes, which bring it to the end of the log of m.
+func (s *Snapshot) apply(changes []change, m catalog.Manifest) (_ *Snapshot, err error) {
 	next := *s
 	next.manifest = m
 	// This can fail, so it comes before anything is added to the shared delta.
@@ -103,6 +117,16 @@ type change struct {
 	vector []float32
 	fields Fields
 	delete bool
+}
+
+func (c change) validate(dims int) error {
+	if err := validateWord(c.word); err != nil || c.delete {
+		return err
+	}
+	if err := index.Validate(c.vector, dims); err != nil {
+		return fmt.Errorf("%.40q: %w", c.word, err)
+	}
+	return nil
 }
 
 // In the log, a change is a uint16 with the length of its word and these flags, the word,
@@ -159,6 +183,9 @@ func decodeChanges(changes []change, record []byte, dims int) (_ []change, err e
 			if err != nil {
 				return nil, err
 			}
+		}
+		if err := c.validate(dims); err != nil {
+			return nil, fault.Corrupt("a logged write: %s", err.Error())
 		}
 		changes = append(changes, c)
 	}

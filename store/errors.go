@@ -48,7 +48,7 @@ var (
 	ErrNewerFormat = fault.ErrNewerFormat
 	// ErrBusy is returned when another process holds the store past [Options.Wait].
 	ErrBusy = fault.ErrBusy
-	// ErrReadOnly is returned for a write to a store whose files cannot be changed.
+	// ErrReadOnly is returned for a write to a store that is opened read-only, or whose files cannot be changed.
 	ErrReadOnly = fault.ErrReadOnly
 	// ErrDiskFull is returned for a write that the disk has no room for. The store is as it was.
 	ErrDiskFull = fault.ErrDiskFull

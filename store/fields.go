@@ -193,6 +193,8 @@ func encodeValue(v reflect.Value) (Kind, string, error) {
 	switch {
 	case !v.IsValid():
 		return 0, "", nil
+	case v.Type() == reflect.TypeFor[json.Number]():
+		return encodeJSONNumber(json.Number(v.String()))
 	case v.Kind() == reflect.String:
 		return Text, v.String(), nil
 	case v.Kind() == reflect.Bool && v.Bool():
@@ -209,22 +211,44 @@ func encodeValue(v reflect.Value) (Kind, string, error) {
 		return 0, "", invalid("a value is a string, a number or a bool, not %s", v.Type())
 	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
 		return 0, "", invalid("a number must be finite; nil stands for a missing one")
-	default:
+	case v.Float() != 0: // -0 becomes 0, so that equal fields have equal bytes.
 		number = v.Float()
 	}
 	return Number, string(binary.LittleEndian.AppendUint64(nil, math.Float64bits(number))), nil
 }
 
+// encodeJSONNumber keeps a json.Number, which is a string to Go, from becoming text.
+func encodeJSONNumber(n json.Number) (Kind, string, error) {
+	if whole, err := n.Int64(); err == nil {
+		return encodeValue(reflect.ValueOf(whole))
+	}
+	number, err := n.Float64()
+	if err != nil {
+		return 0, "", invalid("%.40q is not a finite number", n)
+	}
+	return encodeValue(reflect.ValueOf(number))
+}
+
 // decodeFields checks the encoding of fields from disk, so that reading them cannot fail.
 func decodeFields(encoded string) (Fields, error) {
-	for rest := encoded; rest != ""; {
+	for rest, previous := encoded, ""; rest != ""; {
 		f, after, ok := cutField(rest)
-		if !ok || f.kind < Text || f.kind > Bool || f.kind == Number && len(f.value) != 8 {
+		if !ok || f.name <= previous || !f.valid() || len(encoded) > MaxFieldBytes {
 			return Fields{}, fault.Corrupt("a record's fields are unreadable")
 		}
-		rest = after
+		rest, previous = after, f.name
 	}
 	return Fields{encoded}, nil
+}
+
+func (f field) valid() bool {
+	switch f.kind {
+	case Number:
+		return len(f.value) == 8 && !math.IsNaN(f.number()) && !math.IsInf(f.number(), 0)
+	case Bool:
+		return f.value == "" || f.value == "\x01"
+	}
+	return f.kind == Text
 }
 
 // A Column is a field that some record of a model has, or once had.
@@ -238,24 +262,32 @@ type Column struct {
 type schema []Column
 
 // with returns the schema with any new columns of f. It never changes s.
-func (s schema) with(f Fields) (schema, error) {
+func (s schema) with(f Fields) (_ schema, err error) {
 	for next := range f.each {
 		i := slices.IndexFunc(s, func(c Column) bool { return c.Name == next.name })
-		if i >= 0 && s[i].Kind != next.kind {
-			return nil, invalid("field %q has the type %v in this model, so it cannot take the %v %.40q",
+		if i < 0 {
+			s, err = s.withColumn(Column{strings.Clone(next.name), next.kind})
+		} else if s[i].Kind != next.kind {
+			err = invalid("field %q has the type %v in this model, so it cannot take the %v %.40q",
 				next.name, s[i].Kind, next.kind, fmt.Sprint(next.decode()))
 		}
-		if i >= 0 {
-			continue
+		if err != nil {
+			return nil, err
 		}
-		// Statements ignore the case of a name.
-		if i := slices.IndexFunc(s, func(c Column) bool { return strings.EqualFold(c.Name, next.name) }); i >= 0 {
-			return nil, invalid("the fields %q and %q differ only in case", s[i].Name, next.name)
-		}
-		if len(s) == MaxFields {
-			return nil, invalid("a model has at most %d fields, and %q would be one more", MaxFields, next.name)
-		}
-		s = append(slices.Clip(s), Column{strings.Clone(next.name), next.kind})
 	}
 	return s, nil
+}
+
+func (s schema) withColumn(c Column) (schema, error) {
+	// Statements ignore the case of a name.
+	twin := slices.IndexFunc(s, func(other Column) bool { return strings.EqualFold(other.Name, c.Name) })
+	switch {
+	case twin >= 0:
+		return nil, invalid("the fields %q and %q differ only in case", s[twin].Name, c.Name)
+	case len(s) == MaxFields:
+		return nil, invalid("a model has at most %d fields, and %q would be one more", MaxFields, c.Name)
+	case c.Kind < Text || c.Kind > Bool:
+		return nil, invalid("field %q has no known type", c.Name)
+	}
+	return append(slices.Clip(s), c), validateName("a field", c.Name)
 }

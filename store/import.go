@@ -33,8 +33,8 @@ type ImportOptions struct {
 	Graph io.Reader
 	// Progress, unless nil, is told how many rows the graph has linked.
 	Progress func(done, total int)
-	// Append writes the rows into the model of that name, if there is one, as a [Batch] does. A row
-	// replaces the record with its key, and the model keeps its other properties.
+	// Append writes the rows into the model of that name, if there is one, all or none. A row
+	// replaces the record with its key, fields too, and the model keeps its other properties.
 	Append bool
 	// ExactKeys and TextModel become the model's; see [Info].
 	ExactKeys bool
@@ -60,6 +60,9 @@ func (s *Store) Import(ctx context.Context, name string, src Source, opts Import
 		return ImportReport{}, invalid("an import can replace a model or append to it, not both")
 	}
 	// Fail before the work is done, if possible. The commit checks again.
+	if err := s.catalog.CheckWritable(); err != nil {
+		return ImportReport{}, err
+	}
 	err := s.catalog.View(ctx, func(tx *catalog.Tx) error { return checkCanAdd(tx, opts.Replace, name) })
 	appending := opts.Append && errors.Is(err, ErrModelExists)
 	if err != nil && !appending {
@@ -136,7 +139,7 @@ func (m *Model) appendRows(ctx context.Context, b *base, report ImportReport) (I
 			}
 			batch.writes = append(batch.writes, write{change: change{word: e.Word, vector: e.Vector, fields: e.Fields}})
 		}
-		return ctx.Err()
+		return nil
 	})
 	if err != nil {
 		return ImportReport{}, err

@@ -87,7 +87,7 @@ func (m *Model) transact(ctx context.Context, run transaction, do func(*catalog.
 			}
 			snapshot, err = snapshot.catchUp(tx, wanted)
 			if err != nil {
-				return err
+				return adviseOn(m.name, err)
 			}
 			m.store.latest.Store(m.name, cachedSnapshot{snapshot, tx.Commit()})
 			return do(tx, snapshot)
@@ -114,7 +114,7 @@ func (m *Model) transact(ctx context.Context, run transaction, do func(*catalog.
 	return loadErr
 }
 
-// load reads a model's generation, without the writes that followed it.
+// load reads a model's generation and segments, without the writes that followed them.
 func (s *Store) load(ctx context.Context, m catalog.Manifest) (*Snapshot, error) {
 	var b *base
 	err := s.generations.Read(ctx, m.Generation, func(r *generation.Reader) (err error) {
@@ -124,11 +124,17 @@ func (s *Store) load(ctx context.Context, m catalog.Manifest) (*Snapshot, error)
 	if err != nil {
 		return nil, adviseOn(m.Name, err)
 	}
-	return newSnapshot(m, b), nil
+	snapshot := newSnapshot(m, b)
+	m.LogEnd = max(m.LogStart, m.SegmentsEnd)
+	changes, err := snapshot.readChanges(s.catalog.ReadSegments, m)
+	if err == nil {
+		snapshot, err = snapshot.apply(changes, m)
+	}
+	return snapshot, adviseOn(m.Name, err)
 }
 
 func adviseOn(model string, err error) error {
-	if errors.Is(err, ErrCorrupt) {
+	if errors.Is(err, ErrCorrupt) && !errors.Is(err, catalog.ErrDamaged) {
 		return fmt.Errorf("model %q: %w; restore it from a backup, or drop it and import it again", model, err)
 	}
 	return err
@@ -198,7 +204,7 @@ func (m *Model) reread(ctx context.Context, manifest catalog.Manifest) (*Snapsho
 			return damage
 		}
 		snapshot, err = snapshot.catchUp(tx, now)
-		return err
+		return adviseOn(m.name, err)
 	})
 	return snapshot, err
 }

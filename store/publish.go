@@ -10,14 +10,16 @@ import (
 
 // A publication writes generations that no reader can see yet, then commits them all at once.
 type publication struct {
-	store     *Store
-	replaced  []catalog.Manifest
-	hasFields bool // some generation that was saved
+	store    *Store
+	replaced []catalog.Manifest
 }
 
 // publish runs write, which saves generations and commits them, and afterwards
 // frees whatever is no longer in use, whether write succeeded or not.
 func (s *Store) publish(ctx context.Context, write func(*publication) error) error {
+	if err := s.catalog.CheckWritable(); err != nil {
+		return err
+	}
 	p := &publication{store: s}
 	release := func() {}
 	if s.generations != "" {
@@ -41,41 +43,33 @@ func (s *Store) publish(ctx context.Context, write func(*publication) error) err
 // save writes b and returns the name of its generation.
 func (p *publication) save(ctx context.Context, b *base) (string, error) {
 	id := generation.NewID()
-	p.hasFields = p.hasFields || len(b.schema) > 0
 	if p.store.generations == "" {
 		return id, nil
 	}
 	return id, p.store.generations.Write(ctx, id, func(w *generation.Writer) error { return b.write(w.Create, true) })
 }
 
-// set makes m the model of its name. Unless nil, b is its generation, which then need not be read back. A store in
-// memory has no other copy of the old model, so the transaction must not fail after this.
-func (p *publication) set(tx *catalog.Tx, m catalog.Manifest, b *base) {
+// set makes m the model of its name. Unless nil, loaded has its generation, which then need not be read back. A store
+// in memory has no other copy of the old model, so the transaction must not fail after this.
+func (p *publication) set(tx *catalog.Tx, m catalog.Manifest, loaded *Snapshot) {
 	if old, ok := tx.Model(m.Name); ok {
 		p.replaced = append(p.replaced, old)
 	}
-	if p.hasFields {
-		tx.RequireFormat(catalog.FieldsFormat)
-	}
 	tx.Set(m)
-	if b == nil {
-		p.store.latest.Delete(m.Name)
-	} else {
-		p.store.latest.Store(m.Name, cachedSnapshot{snapshot: newSnapshot(m, b)})
-	}
+	p.store.latest.Store(m.Name, cachedSnapshot{snapshot: loaded})
 }
 
 // newManifest describes a model that starts out as b.
 func newManifest(info Info, id string, b *base) catalog.Manifest {
 	return catalog.Manifest{
 		Name: info.Name, Indexed: info.Indexed, ByFrequency: info.ByFrequency,
-		ExactKeys: info.ExactKeys, TextModel: info.TextModel,
+		ExactKeys: info.ExactKeys, TextModel: info.TextModel, HasFields: len(b.schema) > 0,
 		Words: b.rows.Len(), Dimensions: b.rows.Dimensions(), Generation: id, Log: id,
 	}
 }
 
 func checkCanAdd(tx *catalog.Tx, replace bool, names ...string) error {
-	models := len(tx.Models())
+	models := tx.Len()
 	for _, name := range names {
 		if _, exists := tx.Model(name); !exists {
 			models++
@@ -100,7 +94,8 @@ func (s *Store) add(ctx context.Context, info Info, b *base, replace bool) error
 			if err := checkCanAdd(tx, replace, info.Name); err != nil {
 				return err
 			}
-			p.set(tx, newManifest(info, id, b), b)
+			m := newManifest(info, id, b)
+			p.set(tx, m, newSnapshot(m, b))
 			return nil
 		})
 	})
@@ -109,27 +104,19 @@ func (s *Store) add(ctx context.Context, info Info, b *base, replace bool) error
 // discard frees the space of models that a commit has replaced. It ignores
 // errors: the commit is already durable, and the next one frees whatever is left.
 func (s *Store) discard(ctx context.Context, replaced ...catalog.Manifest) {
-	ctx = context.WithoutCancel(ctx)
-	if s.generations != "" {
-		for _, m := range replaced {
-			s.generations.Remove(m.Generation)
-		}
-		_ = s.sweep(ctx)
+	if s.generations == "" {
+		return
 	}
-	if len(replaced) > 0 {
-		_ = s.catalog.Update(ctx, func(tx *catalog.Tx) error {
-			tx.DropObsoleteRecords()
-			return nil
-		})
+	for _, m := range replaced {
+		s.generations.Remove(m.Generation)
 	}
+	_ = s.sweep(context.WithoutCancel(ctx))
 }
 
 func (s *Store) sweep(ctx context.Context) error {
-	return s.generations.Sweep(func() (inUse []string, err error) {
+	return s.generations.Sweep(func() (inUse map[string]bool, err error) {
 		err = s.catalog.View(ctx, func(tx *catalog.Tx) error {
-			for _, m := range tx.Models() {
-				inUse = append(inUse, m.Generation)
-			}
+			inUse = tx.Generations()
 			return nil
 		})
 		return inUse, err

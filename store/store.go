@@ -37,6 +37,9 @@ type Options struct {
 	// Exclusive keeps other processes out from the first write until Close. That
 	// makes writes faster when they come far apart.
 	Exclusive bool
+	// ReadOnly makes the store create and change nothing. Writes fail with [ErrReadOnly],
+	// and Open fails with [io/fs.ErrNotExist] if there is no store.
+	ReadOnly bool
 }
 
 // A Store is a set of named models.
@@ -48,8 +51,7 @@ type Store struct {
 	// These are mutexes whose wait a context can cancel.
 	loading    *semaphore.Weighted // so that several goroutines do not load the same model
 	compacting *semaphore.Weighted
-	// After a failed compaction, the number of pending writes at which to try again.
-	retryCompactionAt map[string]int
+	upkeep     upkeep
 }
 
 // Info describes a model.
@@ -74,21 +76,23 @@ func infoOf(m catalog.Manifest) Info {
 	}
 }
 
-// Open opens the store in dir. It makes one if dir is missing or empty.
+// Open opens the store in dir. Unless read-only, it makes one if dir is missing or empty.
 func Open(dir string, opts Options) (*Store, error) {
 	s := &Store{loading: semaphore.NewWeighted(1), compacting: semaphore.NewWeighted(1)}
-	s.retryCompactionAt = map[string]int{}
+	s.upkeep.jobs, s.upkeep.retryAt = map[string]*job{}, map[string]int{}
 	if dir == "" || opts.Wait < 0 {
 		return nil, invalid("a store needs a folder and a wait that is not negative")
 	}
 	path, err := filepath.Abs(dir)
 	switch {
+	case dir == Memory && opts.ReadOnly:
+		err = invalid("a store in memory starts empty, so it cannot be read-only")
 	case dir == Memory:
 		s.catalog, err = catalog.InMemory()
 	case err == nil:
 		s.generations = generation.Dir(filepath.Join(path, "models"))
 		wait := cmp.Or(opts.Wait, 30*time.Second)
-		s.catalog, err = catalog.Open(path, catalog.Options{Wait: wait, Hold: opts.Exclusive})
+		s.catalog, err = catalog.Open(path, catalog.Options{Wait: wait, Hold: opts.Exclusive, ReadOnly: opts.ReadOnly})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", dir, err)
@@ -96,8 +100,19 @@ func Open(dir string, opts Options) (*Store, error) {
 	return s, nil
 }
 
-// Close releases the store. Snapshots stay usable, and closing twice is harmless.
-func (s *Store) Close() error {
+// Close waits for any compaction in the background, and releases the store.
+// Snapshots stay usable, and closing twice is harmless.
+func (s *Store) Close() error { return s.Shutdown(context.Background()) }
+
+// Shutdown is [Store.Close], except that it cancels compaction once ctx is done.
+// That loses nothing, and a later write starts it again.
+func (s *Store) Shutdown(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if s.generations == "" {
+		cancel() // Nothing would be kept of the work.
+	}
+	s.upkeep.close(ctx)
 	defer s.latest.Clear()
 	return s.catalog.Close()
 }
@@ -139,11 +154,7 @@ func (s *Store) Create(ctx context.Context, name string, dims int) (*Model, erro
 // with [ErrDimensions] if the model has another width.
 func (s *Store) OpenOrCreate(ctx context.Context, name string, dims int) (*Model, error) {
 	for {
-		var m catalog.Manifest
-		err := s.catalog.View(ctx, func(tx *catalog.Tx) (err error) {
-			m, err = manifestOf(tx, name)
-			return err
-		})
+		m, err := s.manifest(ctx, name)
 		switch {
 		case err == nil && m.Dimensions != dims:
 			return nil, fmt.Errorf("%w: model %q has %d dimensions, not %d", ErrDimensions, name, m.Dimensions, dims)
@@ -189,7 +200,7 @@ func (s *Store) Rename(ctx context.Context, from, to string) error {
 	})
 }
 
-// Drop deletes a model, even a damaged one, and frees its disk space.
+// Drop deletes a model, even a damaged one or on a full disk, and frees its disk space.
 func (s *Store) Drop(ctx context.Context, name string) error {
 	var dropped catalog.Manifest
 	err := s.catalog.Update(ctx, func(tx *catalog.Tx) (err error) {
@@ -200,10 +211,35 @@ func (s *Store) Drop(ctx context.Context, name string) error {
 		}
 		return err
 	})
+	if errors.Is(err, ErrDiskFull) {
+		dropped, err = s.dropWithoutSpace(ctx, name)
+	}
 	if err == nil {
+		s.upkeep.cancel(dropped)
 		s.discard(ctx, dropped)
 	}
 	return err
+}
+
+func (s *Store) dropWithoutSpace(ctx context.Context, name string) (dropped catalog.Manifest, err error) {
+	err = s.catalog.MarkDropped(ctx, func(tx *catalog.Tx) (_ catalog.Manifest, folder string, err error) {
+		dropped, err = manifestOf(tx, name)
+		s.latest.Delete(name)
+		return dropped, s.generations.Path(dropped.Generation), err
+	})
+	if err == nil {
+		// If that made enough room, any commit now replaces the mark.
+		_ = s.catalog.Update(ctx, func(*catalog.Tx) error { return nil })
+	}
+	return dropped, err
+}
+
+func (s *Store) manifest(ctx context.Context, name string) (m catalog.Manifest, err error) {
+	err = s.catalog.View(ctx, func(tx *catalog.Tx) (err error) {
+		m, err = manifestOf(tx, name)
+		return err
+	})
+	return m, err
 }
 
 func manifestOf(tx *catalog.Tx, name string) (catalog.Manifest, error) {

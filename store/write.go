@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/cluedb/cluedb/index"
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 
@@ -44,7 +43,7 @@ func (m *Model) Batch(ctx context.Context, fill func(*Batch) error) error {
 	}
 	if len(b.writes) == 0 {
 		_, err := m.Snapshot(ctx)
-		return err
+		return cmp.Or(m.store.catalog.CheckWritable(), err)
 	}
 	return m.commit(ctx, func(*Snapshot) (*Batch, error) { return &b, nil })
 }
@@ -63,7 +62,7 @@ func (m *Model) commit(ctx context.Context, batch func(*Snapshot) (*Batch, error
 	var manifest catalog.Manifest
 	err := m.transact(ctx, m.store.catalog.Update, func(tx *catalog.Tx, before *Snapshot) error {
 		b, err := batch(before)
-		if err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		manifest = before.manifest
@@ -71,9 +70,8 @@ func (m *Model) commit(ctx context.Context, batch func(*Snapshot) (*Batch, error
 		if err != nil || len(changes) == 0 {
 			return err
 		}
-		if slices.ContainsFunc(changes, func(c change) bool { return c.fields != Fields{} }) {
-			tx.RequireFormat(catalog.FieldsFormat)
-		}
+		hasFields := func(c change) bool { return c.fields != Fields{} }
+		manifest.HasFields = manifest.HasFields || slices.ContainsFunc(changes, hasFields)
 		manifest.Words, manifest.Pending = words, manifest.Pending+len(changes)
 		tx.Append(manifest, encodeChanges(changes))
 		return nil
@@ -167,11 +165,8 @@ func (w write) over(old change, dims int) (change, error) {
 		c.vector = old.vector
 		c.fields, err = encodeFields(merged)
 	}
-	if err := validateWord(c.word); err != nil {
-		return c, err
-	}
-	if err := cmp.Or(err, index.Validate(c.vector, dims)); err != nil {
+	if err != nil {
 		return c, fmt.Errorf("%.40q: %w", c.word, err)
 	}
-	return c, nil
+	return c, c.validate(dims)
 }

@@ -6,10 +6,12 @@
 package badgerdir
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,12 +24,13 @@ import (
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
-// MaxSmallValue bounds the values of a directory opened with [Small].
+// MaxSmallValue bounds the values of a directory opened with [Small]. A larger one would go to the
+// value log, which is not kept.
 const MaxSmallValue = 1 << 20
 
 // Bulk returns the options for a directory of large values that is written once.
 func Bulk(dir string) badger.Options {
-	return common(dir).WithValueThreshold(4096).WithValueLogFileSize(64 << 20)
+	return common(dir).WithValueThreshold(4096).WithValueLogFileSize(64 << 20).WithMemTableSize(1 << 20)
 }
 
 // Small returns the options for a directory of durable transactions. All its
@@ -44,12 +47,27 @@ func common(dir string) badger.Options {
 		WithCompression(options.None).WithBlockCacheSize(0)
 }
 
+// Create makes a directory, and opens it for writing.
+func Create(opts badger.Options) (*badger.DB, error) {
+	if err := os.Mkdir(opts.Dir, 0o777); err != nil {
+		return nil, err
+	}
+	return openIntact(opts)
+}
+
 // OpenSealed verifies a sealed directory and opens it for reading.
 func OpenSealed(opts badger.Options) (*badger.DB, error) {
 	if err := verifyExceptValueLogs(opts.Dir); err != nil {
 		return nil, err
 	}
-	return open(opts.WithReadOnly(true))
+	db, err := openIntact(opts.WithReadOnly(true))
+	if err != nil {
+		// The seal decides whether this is damage, which by now can only be in the value logs.
+		if damage := Verify(context.Background(), opts.Dir); errors.Is(damage, fault.ErrCorrupt) {
+			return nil, damage
+		}
+	}
+	return db, err
 }
 
 // Reopen opens a [Small] directory for writing. It creates one that is missing,
@@ -58,47 +76,80 @@ func Reopen(opts badger.Options) (*badger.DB, error) {
 	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 		return nil, fault.OnWrite(err)
 	}
-	prepare := removePartialFiles
-	if IsSealed(opts.Dir) {
-		prepare = unseal
-	}
-	if err := RequireSpaceToRewrite(opts.Dir, 0); err != nil {
+	if err := RequireSpaceToRewrite(opts.Dir, 0, 0); err != nil {
 		return nil, err
 	}
-	if err := prepare(opts.Dir); err != nil {
+	if !IsSealed(opts.Dir) {
+		if err := removePartialFiles(opts.Dir); err != nil {
+			return nil, fault.OnWrite(err)
+		}
+		db, err := open(opts)
+		return db, fault.OnWrite(classify(opts.Dir, err))
+	}
+	if err := unseal(opts.Dir); err != nil {
 		return nil, fault.OnWrite(err)
 	}
-	return open(opts)
+	db, err := openIntact(opts)
+	if err != nil && removePartialFiles(opts.Dir) == nil {
+		// Readers would otherwise have to recover it, which the same cause would stop.
+		_ = seal(opts.Dir)
+	}
+	return db, fault.OnWrite(err)
 }
 
 func open(opts badger.Options) (db *badger.DB, err error) {
+	if !opts.ReadOnly {
+		if err := requireDescriptors(opts.Dir); err != nil {
+			return nil, err
+		}
+	}
 	err = fault.Guard(func() (err error) {
 		db, err = badger.Open(opts)
 		return err
 	})
-	return db, classify(opts, err)
+	if err != nil {
+		return nil, err
+	}
+	return db, nil
 }
 
-// classify takes a failure to open for damage, unless the state of the system explains it.
-func classify(opts badger.Options, err error) error {
-	if err == nil || fault.HasCause(err, syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EMFILE) {
-		return fault.OnWrite(err)
+// openIntact opens files that are new or verified, so a failure is not damage.
+func openIntact(opts badger.Options) (*badger.DB, error) {
+	db, err := open(opts)
+	if !errors.Is(err, fault.ErrCorrupt) {
+		return db, fault.FromBadger(opts.Dir, err)
 	}
 	// A disk that fills up under a memory map causes the same memory fault as damage.
 	if full := RequireSpace(opts.Dir, MaxSmallValue); full != nil && !opts.ReadOnly {
+		return nil, full
+	}
+	return nil, fmt.Errorf("%s cannot be mapped into memory", opts.Dir)
+}
+
+// classify takes a failure to open an unsealed directory for damage, unless the system caused it.
+func classify(dir string, err error) error {
+	if err == nil {
+		return nil
+	}
+	// These two come of a file that is missing or empty.
+	cause := fault.SystemCause(err)
+	if cause != nil && !errors.Is(cause, fs.ErrNotExist) && !errors.Is(cause, syscall.EINVAL) {
+		return fault.FromBadger(dir, err)
+	}
+	if full := RequireSpace(dir, MaxSmallValue); full != nil {
 		return full
 	}
 	if errors.Is(err, fault.ErrCorrupt) {
 		return err
 	}
-	return fault.Corrupt("cannot open %s: %w", opts.Dir, err)
+	return fault.Corrupt("cannot open %s: %w", dir, err)
 }
 
 // CloseAndSeal closes a directory that was written, and makes it durable.
 func CloseAndSeal(db *badger.DB) error {
 	opts := db.Opts()
 	if err := db.Close(); err != nil {
-		return fault.OnWrite(err)
+		return fault.OnWrite(fault.FromBadger(opts.Dir, err))
 	}
 	if err := removeUnused(opts.Dir, opts.ValueThreshold == MaxSmallValue); err != nil {
 		return err
@@ -122,22 +173,25 @@ var ErrNoKey = badger.ErrKeyNotFound
 
 // Read passes the verified payload of a key to use, which must not keep it.
 func Read(txn *badger.Txn, key string, use func(payload []byte) error) error {
-	return fault.Guard(func() error {
+	var used error
+	err := fault.Guard(func() error {
 		item, err := txn.Get([]byte(key))
-		if err == nil {
-			err = item.Value(func(value []byte) error {
-				payload, err := fault.Verify(key, value)
-				if err != nil {
-					return err
-				}
-				return use(payload)
-			})
+		if err != nil {
+			return err
 		}
-		if err != nil && !errors.Is(err, fault.ErrCorrupt) {
-			return fault.Corrupt("%s: %w", key, err)
-		}
-		return err
+		return item.Value(func(value []byte) error {
+			payload, err := fault.Verify(key, value)
+			if err == nil {
+				used = use(payload)
+			}
+			return err
+		})
 	})
+	// Badger has mapped all its files, so reading one needs nothing more of the system.
+	if err != nil && !errors.Is(err, fault.ErrCorrupt) {
+		return fault.Corrupt("%s: %w", key, err)
+	}
+	return cmp.Or(err, used)
 }
 
 // Write sets a key to a payload and its checksum, which it appends to payload.
@@ -147,7 +201,12 @@ func Write(txn *badger.Txn, key string, payload []byte) error {
 
 // ReadJSON is [Read] for a value from [WriteJSON].
 func ReadJSON(txn *badger.Txn, key string, value any) error {
-	return Read(txn, key, func(payload []byte) error { return json.Unmarshal(payload, value) })
+	return Read(txn, key, func(payload []byte) error {
+		if err := json.Unmarshal(payload, value); err != nil {
+			return fault.Corrupt("%s: %w", key, err)
+		}
+		return nil
+	})
 }
 
 // WriteJSON is [Write] of a value's JSON.
@@ -156,43 +215,7 @@ func WriteJSON(txn *badger.Txn, key string, value any) error {
 	if err != nil {
 		return err
 	}
-	if len(payload)+crc32.Size >= MaxSmallValue {
-		// It would go to the value log, which a Small directory does not keep.
-		return fmt.Errorf("the store's %s record would exceed %d MiB; use fewer models or shorter names",
-			key, MaxSmallValue>>20)
-	}
 	return Write(txn, key, payload)
-}
-
-// RequireSpace fails unless the disk of dir has this many bytes free. Badger
-// writes through memory maps, where a full disk kills the process.
-func RequireSpace(dir string, bytes int64) error {
-	free, err := freeBytes(dir)
-	if errors.Is(err, fault.ErrDiskFull) {
-		return err
-	}
-	if err == nil && free < bytes {
-		return fmt.Errorf("%w: %s has %d MiB free, and writing needs at least %d",
-			fault.ErrDiskFull, dir, free>>20, bytes>>20+1)
-	}
-	return nil // Some file systems cannot tell, which is no reason to refuse them.
-}
-
-// RequireSpaceToRewrite is [RequireSpace] for adding bytes to a [Small] directory.
-// They pass through the write-ahead log and a table, and closing copies all tables.
-func RequireSpaceToRewrite(dir string, adding int64) error {
-	const spare = 4 << 20
-	need := spare + 3*adding
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".sst" {
-			need += info.Size()
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return RequireSpace(dir, need)
 }
 
 // removePartialFiles removes what a killed writer left in a [Small] directory that

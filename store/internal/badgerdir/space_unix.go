@@ -4,11 +4,19 @@ package badgerdir
 
 import (
 	"fmt"
+	"io/fs"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
+
+// isSparse reports whether a file has fewer blocks, of 512 bytes, than its size needs.
+func isSparse(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && 512*stat.Blocks < info.Size()
+}
 
 func freeBytes(dir string) (int64, error) {
 	var stat unix.Statfs_t

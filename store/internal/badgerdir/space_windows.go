@@ -1,6 +1,13 @@
 package badgerdir
 
-import "golang.org/x/sys/windows"
+import (
+	"io/fs"
+
+	"golang.org/x/sys/windows"
+)
+
+// isSparse is false, since Badger never asks Windows for a sparse file.
+func isSparse(fs.FileInfo) bool { return false }
 
 func freeBytes(dir string) (int64, error) {
 	path, err := windows.UTF16PtrFromString(dir)

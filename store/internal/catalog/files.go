@@ -6,26 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/cluedb/cluedb/store/atomicfile"
-	"github.com/cluedb/cluedb/store/internal/badgerdir"
 	"github.com/cluedb/cluedb/store/internal/fault"
-)
-
-// A store or a backup has the oldest format that can hold its data, so that older releases
-// read it for as long as they can.
-const (
-	FieldsFormat = 2
-	// FormatVersion is the newest.
-	FormatVersion = FieldsFormat
 )
 
 const (
@@ -34,107 +22,16 @@ const (
 	lockName      = "LOCK"
 	queueName     = "QUEUE"
 	catalogueName = "catalogue"
-
-	formatLine = "cluedb store, format %d\n"
+	segmentsName  = "segments"
 )
 
-// FormatText returns the content of a store's FORMAT file. Its checksum tells a newer version from a damaged digit.
-func FormatText(version int) string {
-	line := fmt.Sprintf(formatLine, version)
-	return fmt.Sprintf("%s%08x\n", line, crc32.Checksum([]byte(line), fault.Castagnoli))
-}
-
-// CheckFormatText fails unless text is [FormatText] of a version that we read.
-func CheckFormatText(text string) error {
-	var version int
-	if _, err := fmt.Sscanf(text, formatLine, &version); err != nil || text != FormatText(version) {
-		return fault.Corrupt("%s is unreadable", formatName)
-	}
-	if version < 1 || version > FormatVersion {
-		return fmt.Errorf("%w: it has format %d and this version reads up to format %d; upgrade cluedb",
-			fault.ErrNewerFormat, version, FormatVersion)
-	}
-	return nil
-}
-
-func (c *Catalog) checkFormat() error {
-	path := filepath.Join(c.dir, formatName)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := c.create(); err != nil {
-			return fault.OnWrite(err)
-		}
-		text, err = os.ReadFile(path)
-	}
-	if err != nil {
-		return err
-	}
-	return c.advise(CheckFormatText(string(text)))
-}
-
-func (c *Catalog) create() error {
-	if err := os.MkdirAll(c.dir, 0o777); err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(c.dir)
-	if err != nil {
-		return err
-	}
-	// Check after listing: another process that is creating the store writes FORMAT before any other entry.
-	path := filepath.Join(c.dir, formatName)
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	if badgerdir.IsSealed(filepath.Join(c.dir, catalogueName)) {
-		return c.advise(fault.Corrupt("%s is missing", formatName))
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		ours := name == lockName || name == queueName || strings.Contains(name, formatName)
-		if !ours && name != "lost+found" && name[0] != '.' {
-			return fmt.Errorf("it is not a cluedb store and holds other files, such as %q; name an empty or new folder",
-				name)
-		}
-	}
-	if err := c.lock.acquire(context.Background(), exclusive); err != nil {
-		return err
-	}
-	defer c.lock.release()
-	if err := c.raiseFormat(1); err != nil {
-		return err
-	}
-	return atomicfile.SyncDir(filepath.Dir(c.dir))
-}
-
-// raiseFormat needs the lock. Replacing one file is the whole migration: a later format holds
-// all that an earlier one does, so a kill before or after it leaves a whole store.
-func (c *Catalog) raiseFormat(version int) error {
-	if version <= c.format {
-		return nil
-	}
-	path := filepath.Join(c.dir, formatName)
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	var present int
-	_, _ = fmt.Sscanf(string(text), formatLine, &present) // A new store has none.
-	if present < version {
-		err = atomicfile.Write(path, func(w io.Writer) error {
-			_, err := io.WriteString(w, FormatText(version))
-			return err
-		})
-	}
-	if err == nil {
-		c.format = version
-	}
-	return err
-}
+// ErrDamaged ends the message of damage to the store as a whole, which dropping one model would not repair.
+var ErrDamaged = errors.New("then restore a backup or import the models again")
 
 // advise tells the user what to do about damage to the store as a whole.
 func (c *Catalog) advise(err error) error {
 	if errors.Is(err, fault.ErrCorrupt) {
-		return fmt.Errorf("%w; move the folder %s aside, then restore a backup or import the models again", err, c.dir)
+		return fmt.Errorf("%w; move the folder %s aside, %w", err, c.dir, ErrDamaged)
 	}
 	return err
 }
@@ -158,6 +55,19 @@ func writeHead(f *os.File, commit uint64) error {
 	return err
 }
 
+// voidHead makes every reader look at the catalogue again, until the next commit.
+func voidHead(dir string) error {
+	f, err := os.OpenFile(filepath.Join(dir, headName), os.O_WRONLY, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(make([]byte, 8+crc32.Size)) // In place, so that it keeps its block on a full disk.
+	return errors.Join(err, f.Close())
+}
+
 const retryDelay = 2 * time.Millisecond
 
 type mode bool
@@ -175,11 +85,13 @@ type fairLock struct {
 	lock, queue *flock.Flock
 }
 
-func newFairLock(dir string, wait time.Duration) *fairLock {
-	file := func(name string) *flock.Flock {
-		return flock.New(filepath.Join(dir, name), flock.SetPermissions(0o666))
+func newFairLock(dir string, opts Options) *fairLock {
+	how := flock.SetPermissions(0o666)
+	if opts.ReadOnly {
+		how = flock.SetFlag(os.O_RDONLY)
 	}
-	return &fairLock{dir, wait, file(lockName), file(queueName)}
+	file := func(name string) *flock.Flock { return flock.New(filepath.Join(dir, name), how) }
+	return &fairLock{dir, opts.Wait, file(lockName), file(queueName)}
 }
 
 func (l *fairLock) acquire(ctx context.Context, m mode) error {
@@ -198,8 +110,8 @@ func (l *fairLock) acquire(ctx context.Context, m mode) error {
 	switch {
 	case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 		return fmt.Errorf("%w: another process has held %s for over %v", fault.ErrBusy, l.dir, l.wait)
-	case errors.Is(err, fault.ErrReadOnly) && m == shared:
-		return nil // A read-only copy made without the lock files.
+	case m == shared && (errors.Is(err, fault.ErrReadOnly) || errors.Is(err, fs.ErrNotExist)):
+		return nil // A copy made without the lock files, which this reader cannot create.
 	}
 	return err
 }

@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/dgraph-io/badger/v4"
@@ -34,10 +33,11 @@ var idPattern = regexp.MustCompile(`^[A-Z2-7]{16}$`)
 // A Dir is the folder that holds a store's generations.
 type Dir string
 
-func (d Dir) path(id string) string { return filepath.Join(string(d), id) }
+// Path returns the folder of a generation.
+func (d Dir) Path(id string) string { return filepath.Join(string(d), id) }
 
 func (d Dir) buildingLock() *flock.Flock {
-	return flock.New(d.path("BUILDING"), flock.SetPermissions(0o666))
+	return flock.New(d.Path("BUILDING"), flock.SetPermissions(0o666))
 }
 
 // Reserve holds off [Dir.Sweep], in all processes, until release is called. A
@@ -60,13 +60,13 @@ func (d Dir) Reserve(ctx context.Context) (release func(), err error) {
 // what cannot be deleted now is left for a later sweep.
 func (d Dir) Remove(id string) {
 	if idPattern.MatchString(id) {
-		_ = os.RemoveAll(d.path(id))
+		_ = os.RemoveAll(d.Path(id))
 	}
 }
 
 // Sweep deletes the generations that killed writers left: all that inUse does not
 // list. It does nothing while any process is building one.
-func (d Dir) Sweep(inUse func() ([]string, error)) error {
+func (d Dir) Sweep(inUse func() (map[string]bool, error)) error {
 	lock := d.buildingLock()
 	defer lock.Close()
 	alone, err := lock.TryLock()
@@ -80,20 +80,38 @@ func (d Dir) Sweep(inUse func() ([]string, error)) error {
 	if err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(string(d))
-	for _, entry := range entries {
-		if !slices.Contains(keep, entry.Name()) {
-			d.Remove(entry.Name())
+	dir, err := os.Open(string(d))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(0)
+	for _, name := range names {
+		if !keep[name] {
+			d.Remove(name)
 		}
 	}
 	return err
 }
 
+// Claim marks a generation as being compacted until release is called, so that other processes need not repeat the
+// work. It reports false if one of them has. Where the lock fails for another reason, all of them may go ahead.
+func (d Dir) Claim(id string) (release func(), ok bool) {
+	if d == "" {
+		return func() {}, true
+	}
+	// Badger never reads this file, and the seal does not cover it.
+	lock := flock.New(filepath.Join(d.Path(id), "COMPACTING"), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	return func() { lock.Close() }, locked || err != nil
+}
+
 const (
 	// Chunks load several times faster than a key for each word.
 	chunkSize = 1 << 20
-	// A generation stops this far short of a full disk, which leaves the
-	// catalogue room to record that a model is dropped.
+	// A commit's sync may have to wait for a generation's, so those are kept short.
+	chunksPerSync = 8
+	// A generation stops this far short of a full disk, which leaves room to seal it.
 	reservedBytes = 16 << 20
 )
 
@@ -110,12 +128,13 @@ type Writer struct {
 	sizes   map[string]int64
 	blob    string
 	chunk   []byte
+	chunks  int // written so far
 }
 
 // Write makes a generation from the blobs that fill creates. On success it is
 // durable, and on failure nothing of it is left.
 func (d Dir) Write(ctx context.Context, id string, fill func(*Writer) error) (err error) {
-	w := &Writer{ctx: ctx, id: id, dir: d.path(id), sizes: map[string]int64{}}
+	w := &Writer{ctx: ctx, id: id, dir: d.Path(id), sizes: map[string]int64{}}
 	w.chunk = make([]byte, 0, chunkSize+crc32.Size)
 	if err := badgerdir.RequireSpace(string(d), reservedBytes); err != nil {
 		return err
@@ -126,10 +145,7 @@ func (d Dir) Write(ctx context.Context, id string, fill func(*Writer) error) (er
 			err = fault.OnWrite(err)
 		}
 	}()
-	if err := os.Mkdir(w.dir, 0o777); err != nil {
-		return err
-	}
-	w.db, err = badger.Open(badgerdir.Bulk(w.dir))
+	w.db, err = badgerdir.Create(badgerdir.Bulk(w.dir))
 	if err != nil {
 		return err
 	}
@@ -178,8 +194,11 @@ func (w *Writer) flush() error {
 	key := chunkKey(w.id, w.blob, w.sizes[w.blob]/chunkSize)
 	w.sizes[w.blob] += int64(len(w.chunk))
 	err := w.db.Update(func(txn *badger.Txn) error { return badgerdir.Write(txn, key, w.chunk) })
-	w.chunk = w.chunk[:0]
-	return err
+	w.chunk, w.chunks = w.chunk[:0], w.chunks+1
+	if err == nil && w.chunks%chunksPerSync == 0 {
+		err = w.db.Sync()
+	}
+	return fault.FromBadger(w.dir, err)
 }
 
 func (w *Writer) finish() error {
@@ -199,7 +218,7 @@ type Reader struct {
 
 // Read opens a generation until use returns.
 func (d Dir) Read(ctx context.Context, id string, use func(*Reader) error) error {
-	db, err := badgerdir.OpenSealed(badgerdir.Bulk(d.path(id)))
+	db, err := badgerdir.OpenSealed(badgerdir.Bulk(d.Path(id)))
 	if err != nil {
 		return err
 	}
@@ -213,7 +232,7 @@ func (d Dir) Read(ctx context.Context, id string, use func(*Reader) error) error
 }
 
 // Verify checks every byte of a generation's files.
-func (d Dir) Verify(ctx context.Context, id string) error { return badgerdir.Verify(ctx, d.path(id)) }
+func (d Dir) Verify(ctx context.Context, id string) error { return badgerdir.Verify(ctx, d.Path(id)) }
 
 // Open returns a blob and its size. Large reads from it run on all threads.
 func (r *Reader) Open(blob string) (io.Reader, int64, error) {
@@ -253,7 +272,7 @@ func (b blobReader) readChunk(part []byte, chunk int64, skip int) error {
 	return b.db.View(func(txn *badger.Txn) error {
 		return badgerdir.Read(txn, chunkKey(b.id, b.blob, chunk), func(payload []byte) error {
 			if len(payload) < skip+len(part) {
-				return fmt.Errorf("it has only %d bytes", len(payload))
+				return fault.Corrupt("%s is cut short", b.blob)
 			}
 			copy(part, payload[skip:])
 			return nil
