@@ -18,17 +18,28 @@ const crashDims = 64
 type operation struct {
 	kind    string
 	entries []Entry
+	fields  map[string]any
 }
 
 func operationAt(step int) operation {
 	rng := rand.New(rand.NewPCG(uint64(step), 1))
-	kind := []string{"insert", "insert", "insert", "insert", "batch", "compact", "replace", "import",
-		"reopen"}[rng.IntN(9)]
+	// An import without fields lowers the store's format, and the next field raises it.
+	kinds := []string{
+		"insert", "insert", "insert", "batch", "compact", "replace", "replace", "import", "reopen",
+		"append", "append", "update", "segment", "rename",
+	}
+	kind := kinds[rng.IntN(len(kinds))]
 	if step == 0 {
 		kind = "replace"
 	}
 	size := map[string]int{"insert": 1, "batch": 300, "replace": 250, "import": 50}[kind]
-	op := operation{kind, randomEntries(uint64(step), size, crashDims)}
+	op := operation{kind, randomEntries(uint64(step), size, crashDims), map[string]any{"step": step}}
+	switch kind {
+	case "append":
+		op.entries = randomRecords(uint64(step), 1+rng.IntN(300), crashDims)
+	case "segment":
+		op.entries = bulkyRecords(uint64(step), crashDims)
+	}
 	if kind == "insert" {
 		op.entries[0].Word = fmt.Sprint("w", rng.IntN(500))
 	}
@@ -44,6 +55,22 @@ func (op operation) run(ctx context.Context, s *Store) {
 			check(err)
 		}
 		must(s.Import(ctx, "other", sourceOf(op.entries...), ImportOptions{}))
+	case "rename":
+		if err := s.Drop(ctx, "renamed"); !errors.Is(err, ErrNoModel) {
+			check(err)
+		}
+		if err := s.Rename(ctx, "other", "renamed"); !errors.Is(err, ErrNoModel) {
+			check(err)
+		}
+	case "append", "segment":
+		appendEntries(ctx, s, "m", op.entries)
+	case "update":
+		check(m.Update(ctx, func(before *Snapshot, b *Batch) error {
+			for word := range before.Words() {
+				b.Set(word, op.fields)
+			}
+			return nil
+		}))
 	case "compact":
 		check(m.Compact(ctx))
 	case "insert", "batch":
@@ -60,6 +87,12 @@ func (op operation) apply(r *reference) {
 	switch op.kind {
 	case "replace":
 		*r = *referenceOf(op.entries)
+	case "append", "segment":
+		r.putRecords(op.entries...)
+	case "update":
+		for word := range r.byWord {
+			r.set(word, op.fields)
+		}
 	case "insert", "batch":
 		for _, e := range op.entries {
 			r.put(e.Word, e.Vector)
@@ -96,15 +129,15 @@ func init() {
 	}
 }
 
-// killWorker returns the step that the worker was at.
-func killWorker(t *testing.T, dir string, from int, after time.Duration) (step int) {
+// killWorker kills the worker some time after it has finished a number of steps, and returns the step that it was at.
+func killWorker(t *testing.T, dir string, from, steps int, after time.Duration) (step int) {
 	t.Helper()
 	worker := asRole(t, "worker", dir, strconv.Itoa(from), "-1")
 	lines := bufio.NewScanner(must(worker.StdoutPipe()))
 	check(worker.Start())
-	for first := true; lines.Scan(); first = false {
+	for lines.Scan() {
 		step = must(strconv.Atoi(lines.Text()))
-		if first {
+		if step == from+steps {
 			time.AfterFunc(after, func() { _ = worker.Process.Kill() })
 		}
 	}
@@ -116,11 +149,12 @@ func killWorker(t *testing.T, dir string, from int, after time.Duration) (step i
 }
 
 func TestKillsLoseNothing(t *testing.T) {
+	t.Parallel()
 	dir, rng, want := t.TempDir(), rand.New(rand.NewPCG(1, 1)), referenceOf(nil)
 	done, kills := 0, map[string]int{}
 	for round := range rounds() {
-		pause := func() time.Duration { return time.Duration(rng.IntN(1+min(10_000*round, 90_000))) * time.Microsecond }
-		step := killWorker(t, dir, done, pause())
+		pause := func() time.Duration { return time.Duration(rng.IntN(1+min(10_000*round, 40_000))) * time.Microsecond }
+		step := killWorker(t, dir, done, round%4, pause())
 		for ; done < step; done++ {
 			operationAt(done).apply(want)
 		}
@@ -138,11 +172,14 @@ func TestKillsLoseNothing(t *testing.T) {
 			_, _ = worker.Process.Kill(), worker.Wait()
 		}
 
-		s := must(Open(dir, Options{}))
+		format, s := formatOf(dir), must(Open(dir, Options{ReadOnly: round%3 == 1}))
 		var got []Entry
 		for _, info := range must(s.Models(t.Context())) {
 			snapshot := must(s.Model(info.Name).Snapshot(t.Context()))
 			must(s.Model(info.Name).Check(t.Context()))
+			if format == 1 && len(snapshot.Columns()) > 0 {
+				t.Fatal("a store of format 1 has fields")
+			}
 			if info.Name == "m" {
 				got = entriesOf(snapshot)
 			} else if snapshot.Len() != 50 {
@@ -167,6 +204,9 @@ func TestKillsLoseNothing(t *testing.T) {
 	if left := must(filepath.Glob(filepath.Join(dir, "models",
 		"????????????????"))); len(left) != len(must(s.Models(t.Context()))) {
 		t.Errorf("generations left behind: %v", left)
+	}
+	if left := must(filepath.Glob(filepath.Join(dir, "segments", "*"))); len(left) > 0 {
+		t.Errorf("segments left behind: %v", left)
 	}
 }
 

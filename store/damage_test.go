@@ -40,12 +40,12 @@ func newVictim(t *testing.T, killed bool) victim {
 	t.Helper()
 	ctx, dir := t.Context(), t.TempDir()
 	s := openStore(t, dir)
-	m := importEntries(ctx, s, "m", randomEntries(1, 400, 8))
+	m := importEntries(ctx, s, "m", randomRecords(1, 400, 8))
 	check(errors.Join(m.Put(ctx, "w1", make8()), s.Close()))
 	s = must(Open(dir, Options{Exclusive: true}))
 	defer s.Close()
 	m = s.Model("m")
-	check(errors.Join(m.Delete(ctx, "w2"), m.Put(ctx, "w3", make8())))
+	check(errors.Join(m.Delete(ctx, "w2"), m.PutRecord(ctx, Record{"w3", make8(), map[string]any{"year": 1}})))
 	v := victim{map[string][]byte{}, entriesOf(must(m.Snapshot(ctx)))}
 	if !killed {
 		check(s.Close())
@@ -126,6 +126,30 @@ func TestDamageGivesTheRightAnswerOrAnError(t *testing.T) {
 	}
 }
 
+func TestADamagedSegmentCostsOnlyItsModel(t *testing.T) {
+	t.Parallel()
+	ctx, dir, rng := t.Context(), t.TempDir(), rand.New(rand.NewPCG(1, 1))
+	s := openStore(t, dir)
+	m := importEntries(ctx, s, "m", randomRecords(1, 60, 8))
+	check(m.Put(ctx, "x", make8()))
+	appendEntries(ctx, s, "m", bulkyRecords(2, 8))
+	v := victim{want: entriesOf(must(m.Snapshot(ctx)))}
+	check(s.Close())
+	segment := must(filepath.Glob(filepath.Join(dir, "segments", "*")))[0]
+	whole := must(os.ReadFile(segment))
+	for range rounds() {
+		check(os.WriteFile(segment, damage(rng, whole), 0o666))
+		if !v.read(t, dir) {
+			t.Fatal("the damage was missed")
+		}
+	}
+	check(os.Remove(segment))
+	if !v.read(t, dir) {
+		t.Fatal("the loss was missed")
+	}
+	check(openStore(t, dir).Drop(ctx, "m"))
+}
+
 func TestReindexRepairsADamagedGraph(t *testing.T) {
 	v, dir := newVictim(t, false), t.TempDir()
 	for name, data := range v.files {
@@ -149,7 +173,7 @@ func TestReindexRepairsADamagedGraph(t *testing.T) {
 }
 
 func TestDamagedBackup(t *testing.T) {
-	ctx, file, entries := t.Context(), filepath.Join(t.TempDir(), "backup"), randomEntries(1, 30, 4)
+	ctx, file, entries := t.Context(), filepath.Join(t.TempDir(), "backup"), randomRecords(1, 30, 4)
 	s, rng := openStore(t, Memory), rand.New(rand.NewPCG(1, 1))
 	m := importEntries(ctx, s, "m", entries)
 	must(s.Backup(ctx, file))

@@ -38,7 +38,7 @@ func init() {
 		if syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=24m") != nil {
 			os.Exit(cannotMount)
 		}
-		dir, entries := filepath.Join(disk, "store"), randomEntries(1, 100, 1000)
+		dir, entries := filepath.Join(disk, "store"), randomRecords(1, 100, 1000)
 		s := must(Open(dir, Options{}))
 		m := importEntries(ctx, s, "m", entries)
 		_, err := s.Import(ctx, "m", sourceOf(randomEntries(2, 7000, 1000)...),
@@ -47,16 +47,19 @@ func init() {
 		expectEntries(dir, entries)
 
 		// Single writes fill what is left, and then something else takes every byte.
-		want, extra := referenceOf(entries), randomEntries(3, 1, 1000)[0].Vector
+		want, record := referenceOf(entries), randomRecords(3, 1, 1000)[0]
+		extra := record.Vector
 		filler := filepath.Join(disk, "filler")
 		check(os.WriteFile(filler, make([]byte, 16<<20), 0o666))
 		for i := 0; ; i++ {
-			if err := m.Put(ctx, strconv.Itoa(i), extra); err != nil {
+			record.Word = strconv.Itoa(i)
+			if err := m.PutRecord(ctx, recordOf(record)); err != nil {
 				expect(err, ErrDiskFull)
 				break
 			}
-			want.put(strconv.Itoa(i), extra)
+			want.putRecords(record)
 		}
+		expect(errorOf(s.Import(ctx, "m", sourceOf(bulkyRecords(1, 1000)...), ImportOptions{Append: true})), ErrDiskFull)
 		check(s.Close())
 		expect(os.WriteFile(filler, make([]byte, 24<<20), 0o666), syscall.ENOSPC)
 		s = must(Open(dir, Options{}))
@@ -110,11 +113,106 @@ func init() {
 	}
 }
 
+func init() {
+	roles["drop"] = func(args []string) {
+		ctx, disk := context.Background(), args[0]
+		if syscall.Mount("tmpfs", disk, "tmpfs", 0, "size=32m,nr_inodes=100") != nil {
+			os.Exit(cannotMount)
+		}
+		dir, entries, fillers := filepath.Join(disk, "store"), randomRecords(1, 20, 4), 0
+		fill := func() {
+			// These take every byte, and then every inode.
+			for range 100 {
+				fillers++
+				_ = os.WriteFile(filepath.Join(disk, fmt.Sprint("filler", fillers)), make([]byte, 64<<10), 0o666)
+			}
+		}
+		s, reader := must(Open(dir, Options{Exclusive: true})), must(Open(dir, Options{ReadOnly: true}))
+		for _, name := range []string{"m", "small", "held"} {
+			importEntries(ctx, s, name, entries)
+		}
+		must(s.Import(ctx, "large", sourceOf(randomEntries(2, 1200, 1000)...), ImportOptions{NoIndex: true}))
+
+		// The disk fills while the writer holds the catalogue.
+		hog := filepath.Join(disk, "hog")
+		expect(os.WriteFile(hog, make([]byte, 32<<20), 0o666), syscall.ENOSPC)
+		check(s.Drop(ctx, "held"))
+		expect(errorOf(s.Model("held").Snapshot(ctx)), ErrNoModel)
+		check(errors.Join(os.Remove(hog), s.Close()))
+
+		// Dropping this one frees too little for a commit.
+		must(reader.Model("small").Snapshot(ctx))
+		expect(os.WriteFile(hog, make([]byte, 32<<20), 0o666), syscall.ENOSPC)
+		fill()
+		s = must(Open(dir, Options{}))
+		check(s.Drop(ctx, "small"))
+		expect(s.Drop(ctx, "small"), ErrNoModel)
+		expect(errorOf(reader.Model("small").Snapshot(ctx)), ErrNoModel)
+		expect(s.Model("m").Delete(ctx, "w1"), ErrDiskFull)
+		expectEntries(dir, entries)
+
+		fill()
+		check(s.Drop(ctx, "large"))
+		check(syscall.Mount("", disk, "", syscall.MS_REMOUNT, "nr_inodes=1000"))
+		check(errors.Join(s.Model("m").Delete(ctx, entries[0].Word), s.Close()))
+		expectEntries(dir, entries[1:])
+		marks := must(filepath.Glob(filepath.Join(dir, "dropped-*")))
+		if models := must(reader.Models(ctx)); len(models) != 1 || len(marks) > 0 {
+			panic(fmt.Sprint("there are still ", models, marks))
+		}
+	}
+
+	// Each limit is raised in steps, so that the failure comes at every point that it can.
+	roles["limits"] = func(args []string) {
+		ctx, dir, entries := context.Background(), args[0], randomRecords(1, 20, 4)
+		use := func() error {
+			s, err := Open(dir, Options{})
+			if err != nil {
+				return err
+			}
+			_, err = s.Import(ctx, "m", sourceOf(entries...), ImportOptions{Append: true})
+			if err == nil {
+				err = errors.Join(s.Model("m").Compact(ctx), errorOf(s.Model("m").Check(ctx)))
+			}
+			return errors.Join(err, s.Close())
+		}
+		check(use())
+		useWithin := func(resource int, limit uint64, cause error) (ok bool) {
+			var usual syscall.Rlimit
+			check(syscall.Getrlimit(resource, &usual))
+			check(syscall.Setrlimit(resource, &syscall.Rlimit{Cur: limit, Max: usual.Max}))
+			err := use()
+			check(syscall.Setrlimit(resource, &usual))
+			if err != nil && (errors.Is(err, ErrCorrupt) || !errors.Is(err, cause)) {
+				panic(fmt.Sprintf("with a limit of %d: got %v, want %v", limit, err, cause))
+			}
+			expectEntries(dir, entries)
+			return err == nil
+		}
+		for size := uint64(1 << 10); !useWithin(syscall.RLIMIT_FSIZE, size, syscall.EFBIG); {
+			size *= 8
+		}
+		for files := uint64(5); !useWithin(syscall.RLIMIT_NOFILE, files, syscall.EMFILE); {
+			files++
+		}
+	}
+}
+
+func TestDropWorksOnAFullDisk(t *testing.T) { runWithPrivateMounts(t, "drop") }
+
+func TestALimitOfTheSystemIsNotDamage(t *testing.T) {
+	t.Parallel()
+	if err := asRole(t, "limits", t.TempDir()).Run(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestFullAndReadOnlyDisk(t *testing.T) { runWithPrivateMounts(t, "small disk") }
 
 func TestAFullDiskIsNotDamage(t *testing.T) { runWithPrivateMounts(t, "few inodes") }
 
 func runWithPrivateMounts(t *testing.T, role string) {
+	t.Parallel()
 	child := asRole(t, role, t.TempDir())
 	child.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
@@ -148,6 +246,7 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 	var (
 		acknowledgement = regexp.MustCompile(`write\(1<.*>, "(\d+)\\n"`)
 		created         = regexp.MustCompile(`openat\(.*"(.*/models/\w+/(?:\d+\.sst|\d+\.vlog))", [^)]*O_CREAT`)
+		segment         = regexp.MustCompile(`openat\(.*"(.*/segments/[^"]+)", [^)]*O_CREAT`)
 		synced          = regexp.MustCompile(`f(?:data)?sync\(\d+<([^>]*)>`)
 		removed         = regexp.MustCompile(`unlinkat\(\d+<.*/models/\w+>, "SEAL"`)
 		// Badger syncs its write-ahead log, of twice the memory table's size, through the map.
@@ -163,6 +262,8 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 			unsynced = append(unsynced, m[1], filepath.Join(generation, "MANIFEST"),
 				generation, filepath.Dir(generation))
 			dirty = true
+		} else if m := segment.FindStringSubmatch(line); m != nil {
+			unsynced, dirty = append(unsynced, m[1], filepath.Dir(m[1])), true
 		} else if m := synced.FindStringSubmatch(line); m != nil {
 			unsynced = slices.DeleteFunc(unsynced, func(path string) bool { return path == m[1] })
 		} else if commit.MatchString(line) && len(unsynced) == 0 {
@@ -172,7 +273,7 @@ func TestWritesAreSyncedBeforeTheyCount(t *testing.T) {
 			t.Errorf("a generation is removed before its successor is committed: %s", line)
 		} else if m := acknowledgement.FindStringSubmatch(line); m != nil && m[1] != "0" {
 			kind := operationAt(must(strconv.Atoi(m[1])) - 1).kind
-			if dirty || !committed && kind != "reopen" && kind != "compact" {
+			if dirty || !committed && kind != "reopen" && kind != "compact" && kind != "rename" {
 				t.Errorf("%s was acknowledged without a synced commit after its files; unsynced: %v", kind, unsynced)
 			}
 			committed = false

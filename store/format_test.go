@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cluedb/cluedb/store/internal/catalog"
@@ -25,6 +27,16 @@ func fixtureEntries() (entries []Entry) {
 	return entries
 }
 
+func fixtureRecords() []Entry {
+	entries := fixtureEntries()
+	for i := range entries {
+		fields := map[string]any{"title": fmt.Sprint("Tïtle ", i), "price": float64(i) / 4, "sold": i%2 == 0}
+		delete(fields, []string{"title", "price", "sold", "none"}[i%4])
+		entries[i].Fields = must(encodeFields(fields))
+	}
+	return entries
+}
+
 func makeFixture(ctx context.Context, path string) {
 	check(os.Mkdir(path, 0o777))
 	s := must(Open(path, Options{}))
@@ -33,6 +45,18 @@ func makeFixture(ctx context.Context, path string) {
 	check(errors.Join(m.Delete(ctx, "wört2"), m.Put(ctx, "wört3", []float32{9, 9, 9}),
 		m.Put(ctx, "new", []float32{0, 0, 0})))
 	must(s.Import(ctx, "plain", sourceOf(fixtureEntries()[:2]...), ImportOptions{NoIndex: true}))
+	must(s.Import(ctx, "records", sourceOf(fixtureRecords()[:20]...), ImportOptions{ExactKeys: true, TextModel: "words"}))
+	// Enough is written to need a segment, in a way that compresses well. The rest stays in the catalogue.
+	check(s.Model("records").Batch(ctx, func(b *Batch) error {
+		for range 5 {
+			b.Set("wört0", map[string]any{"title": strings.Repeat("x", 420<<10)})
+		}
+		for _, e := range fixtureRecords()[:40] {
+			b.PutRecord(recordOf(e))
+		}
+		return nil
+	}))
+	appendEntries(ctx, s, "records", fixtureRecords()[40:])
 	must(s.Backup(ctx, path+".backup"))
 	check(s.Close())
 }
@@ -54,6 +78,15 @@ func TestEveryFormatOpens(t *testing.T) {
 		restored := openStore(t, t.TempDir())
 		must(restored.Restore(ctx, fixture+".backup"))
 		for _, s := range []*Store{openStore(t, dir), restored} {
+			if version >= 2 {
+				records := must(s.Model("records").Snapshot(ctx))
+				info, last := records.Info(), fixtureEntries()[59].Word
+				if !sameEntries(entriesOf(records), fixtureRecords()) || !info.ExactKeys || info.TextModel != "words" ||
+					records.Fields(last).String() != "map[price:14.75 sold:false title:Tïtle 59]" {
+					t.Errorf("format %d: the records differ; %+v", version, info)
+				}
+				check(s.Drop(ctx, "records"))
+			}
 			m := s.Model("words")
 			if models := must(s.Models(ctx)); !slices.Equal(models, []Info{
 				{Name: "plain", Words: 2, Dimensions: 3, ByFrequency: true},
@@ -71,5 +104,41 @@ func TestEveryFormatOpens(t *testing.T) {
 				t.Errorf("format %d: a new word has rank %d", version, later.Rank)
 			}
 		}
+	}
+}
+
+func TestAStoreHasTheOldestFormatThatHoldsIt(t *testing.T) {
+	t.Parallel()
+	ctx, dir, file := t.Context(), t.TempDir(), filepath.Join(t.TempDir(), "backup")
+	after := func(what string, want int, do func(*Store) error) {
+		t.Helper()
+		s := must(Open(dir, Options{}))
+		check(errors.Join(do(s), errorOf(s.Backup(ctx, file)), s.Close()))
+		inBackup := bytes.Contains(must(os.ReadFile(file)), []byte(catalog.FormatText(want)))
+		if got := formatOf(dir); got != want || !inBackup {
+			t.Errorf("after %s the store has format %d, want %d; the backup has that: %v", what, got, want, inBackup)
+		}
+	}
+	put := func(fields map[string]any) func(*Store) error {
+		return func(s *Store) error { return s.Model("m").PutRecord(ctx, Record{"a", make8(), fields}) }
+	}
+	after("Create", 1, func(s *Store) error { return errorOf(s.Create(ctx, "m", 8)) })
+	after("a field of nil", 1, put(map[string]any{"year": nil}))
+	// This is what a kill leaves between raising the format and the commit that needs it.
+	check(os.WriteFile(filepath.Join(dir, "FORMAT"), []byte(catalog.FormatText(2)), 0o666))
+	after("a killed migration", 1, put(nil))
+	after("a field", 2, put(map[string]any{"year": 1}))
+	after("Compact", 2, func(s *Store) error { return s.Model("m").Compact(ctx) })
+	check(os.Rename(file, file+".fields"))
+	after("Drop", 1, func(s *Store) error { return s.Drop(ctx, "m") })
+	after("Restore", 2, func(s *Store) error { return errorOf(s.Restore(ctx, file+".fields")) })
+}
+
+func TestAWriterNoticesThatTheFormatHasBecomeNewer(t *testing.T) {
+	dir := t.TempDir()
+	s := openStore(t, dir)
+	check(os.WriteFile(filepath.Join(dir, "FORMAT"), []byte(catalog.FormatText(catalog.FormatVersion+1)), 0o666))
+	if _, err := s.Create(t.Context(), "m", 2); !errors.Is(err, ErrNewerFormat) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -12,7 +12,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store/internal/catalog"
 )
 
 var fullRounds = flag.Int("rounds", 12, "how many kills, and how many faults for each kind of file")
@@ -76,9 +79,14 @@ func openStore(t *testing.T, dir string) *Store {
 	return s
 }
 
-type listSource struct{ entries []Entry }
+type listSource struct {
+	entries []Entry
+	last    Entry
+}
 
-func sourceOf(entries ...Entry) *listSource { return &listSource{entries} }
+func sourceOf(entries ...Entry) *listSource { return &listSource{entries: entries} }
+
+func (s *listSource) Fields() map[string]any { return s.last.Fields.Map() }
 
 func (*listSource) ByFrequency() bool { return true }
 
@@ -86,9 +94,8 @@ func (s *listSource) Read() (string, []float32, error) {
 	if len(s.entries) == 0 {
 		return "", nil, io.EOF
 	}
-	e := s.entries[0]
-	s.entries = s.entries[1:]
-	return e.Word, e.Vector, nil
+	s.last, s.entries = s.entries[0], s.entries[1:]
+	return s.last.Word, s.last.Vector, nil
 }
 
 type sourceFunc func() (string, []float32, error)
@@ -112,6 +119,50 @@ func randomEntries(seed uint64, n, dims int) []Entry {
 	return entries
 }
 
+// randomFields has each kind of field, or nil in its place.
+func randomFields(rng *rand.Rand) map[string]any {
+	fields := map[string]any{"tag": fmt.Sprint("t", rng.IntN(4)), "year": 1990 + rng.IntN(30), "seen": rng.IntN(2) == 0}
+	for _, name := range []string{"tag", "year", "seen"} {
+		switch rng.IntN(5) {
+		case 0:
+			fields[name] = nil
+		case 1:
+			delete(fields, name)
+		}
+	}
+	return fields
+}
+
+// randomRecords is randomEntries with fields.
+func randomRecords(seed uint64, n, dims int) []Entry {
+	entries, rng := randomEntries(seed, n, dims), rand.New(rand.NewPCG(seed, 1))
+	for i := range entries {
+		entries[i].Fields = must(encodeFields(randomFields(rng)))
+	}
+	return entries
+}
+
+// bulkyRecords are too large for the catalogue of a store that has format 2, so they go to a segment.
+func bulkyRecords(seed uint64, dims int) []Entry {
+	entries := randomEntries(seed, 5, dims)
+	for i := range entries {
+		entries[i].Fields = must(encodeFields(map[string]any{"body": fmt.Sprint(strings.Repeat("x", 430<<10), seed)}))
+	}
+	return entries
+}
+
+func recordOf(e Entry) Record { return Record{Key: e.Word, Vector: e.Vector, Fields: e.Fields.Map()} }
+
+func appendEntries(ctx context.Context, s *Store, name string, entries []Entry) ImportReport {
+	return must(s.Import(ctx, name, sourceOf(entries...), ImportOptions{Append: true}))
+}
+
+func formatOf(dir string) int {
+	return must(catalog.ParseFormat(string(must(os.ReadFile(filepath.Join(dir, "FORMAT"))))))
+}
+
+func errorOf(_ any, err error) error { return err }
+
 func importEntries(ctx context.Context, s *Store, name string, entries []Entry) *Model {
 	must(s.Import(ctx, name, sourceOf(entries...), ImportOptions{Replace: true}))
 	return s.Model(name)
@@ -127,7 +178,7 @@ func entriesOf(s *Snapshot) (entries []Entry) {
 
 func sameEntries(a, b []Entry) bool {
 	return slices.EqualFunc(a, b, func(a, b Entry) bool {
-		return a.Word == b.Word && a.Rank == b.Rank && slices.Equal(a.Vector, b.Vector)
+		return a.Word == b.Word && a.Rank == b.Rank && slices.Equal(a.Vector, b.Vector) && a.Fields == b.Fields
 	})
 }
 
@@ -139,10 +190,24 @@ type reference struct {
 
 func referenceOf(entries []Entry) *reference {
 	r := &reference{map[string]Entry{}, 1}
+	r.putRecords(entries...)
+	return r
+}
+
+func (r *reference) putRecords(entries ...Entry) {
 	for _, e := range entries {
 		r.put(e.Word, e.Vector)
+		e.Rank = r.byWord[e.Word].Rank
+		r.byWord[e.Word] = e
 	}
-	return r
+}
+
+func (r *reference) set(word string, fields map[string]any) {
+	e := r.byWord[word]
+	merged := e.Fields.Map()
+	maps.Copy(merged, fields)
+	e.Fields = must(encodeFields(merged))
+	r.byWord[word] = e
 }
 
 func (r *reference) put(word string, vector []float32) {

@@ -13,19 +13,63 @@ import (
 
 // Two handles on one folder stand for two processes.
 func TestAgainstAMap(t *testing.T) {
+	t.Parallel()
 	const dims, vocabulary = 5, 400
 	ctx, dir, rng := t.Context(), t.TempDir(), rand.New(rand.NewPCG(1, 1))
 	stores := []*Store{openStore(t, dir), openStore(t, dir)}
-	want := referenceOf(nil)
-	must(stores[0].Create(ctx, "m", dims))
+	want, name := referenceOf(nil), "m"
+	must(stores[0].Create(ctx, name, dims))
+	isRecent := func(_ string, f Fields) bool { return f.Number("year") >= 2005 && f.Text("tag") != "t0" }
+	recent := Where(isRecent)
 	var (
 		kept        *Snapshot
 		keptEntries []Entry
 	)
 	for step, current := 0, 0; step < sized(800, 150); step++ {
-		m, word, vector := stores[current].Model("m"), fmt.Sprint("w", rng.IntN(vocabulary)), randomVector(rng, dims)
+		m, word, vector := stores[current].Model(name), fmt.Sprint("w", rng.IntN(vocabulary)), randomVector(rng, dims)
 		switch dice := rng.IntN(200); {
-		case dice < 100:
+		case dice < 30:
+			fields := randomFields(rng)
+			check(m.PutRecord(ctx, Record{word, vector, fields}))
+			want.putRecords(Entry{Word: word, Vector: vector, Fields: must(encodeFields(fields))})
+		case dice < 50:
+			fields := randomFields(rng)
+			err := m.Batch(ctx, func(b *Batch) error { b.Set(word, fields); return nil })
+			if _, there := want.byWord[word]; there && err == nil {
+				want.set(word, fields)
+			} else if there || !errors.Is(err, ErrNotFound) {
+				t.Fatalf("step %d: setting %s: %v", step, word, err)
+			}
+		case dice < 54:
+			fields := randomFields(rng)
+			check(m.Update(ctx, func(before *Snapshot, b *Batch) error {
+				for e := range before.Entries() {
+					if e.Fields.Bool("seen") {
+						b.Set(e.Word, fields)
+					}
+				}
+				return nil
+			}))
+			for _, e := range want.entries() {
+				if e.Fields.Bool("seen") {
+					want.set(e.Word, fields)
+				}
+			}
+		case dice < 58:
+			entries := randomRecords(uint64(step), 1+rng.IntN(vocabulary), dims)
+			if dice == 57 {
+				entries = bulkyRecords(uint64(step), dims)
+			}
+			before, report := len(want.byWord), appendEntries(ctx, stores[current], name, entries)
+			want.putRecords(entries...)
+			if report.Words != len(want.byWord) || report.Rows-report.Overwritten != report.Words-before {
+				t.Fatalf("step %d: %+v for %d words and then %d", step, report, before, len(want.byWord))
+			}
+		case dice < 61:
+			renamed := fmt.Sprint("m", rng.IntN(3))
+			check(stores[current].Rename(ctx, name, renamed))
+			name = renamed
+		case dice < 120:
 			check(m.Put(ctx, word, vector))
 			want.put(word, vector)
 		case dice < 175:
@@ -42,6 +86,9 @@ func TestAgainstAMap(t *testing.T) {
 					if rng.IntN(3) == 0 {
 						b.Delete(word)
 						delete(want.byWord, word)
+					} else if fields := randomFields(rng); rng.IntN(3) == 0 {
+						b.Set(word, fields)
+						want.set(word, fields)
 					}
 				}
 				return nil
@@ -57,11 +104,11 @@ func TestAgainstAMap(t *testing.T) {
 			check(m.Reindex(ctx, nil))
 		default:
 			entries := randomEntries(uint64(step), 200, dims)
-			importEntries(ctx, stores[current], "m", entries)
+			importEntries(ctx, stores[current], name, entries)
 			want = referenceOf(entries)
 		}
 
-		s, entries := must(stores[current].Model("m").Snapshot(ctx)), want.entries()
+		s, entries := must(stores[current].Model(name).Snapshot(ctx)), want.entries()
 		if !sameEntries(entriesOf(s), entries) || s.Len() != len(entries) {
 			t.Fatalf("step %d: the model differs from the map", step)
 		}
@@ -70,6 +117,12 @@ func TestAgainstAMap(t *testing.T) {
 				t.Fatalf("step %d: an old snapshot changed", step)
 			}
 			kept, keptEntries = s, entries
+		}
+		selected := wordsOf(must(s.Search(ctx, vector, SearchOptions{Where: recent, Limit: vocabulary})))
+		passing := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !isRecent(e.Word, e.Fields) })
+		missing := func(e Entry) bool { return !slices.Contains(selected, e.Word) }
+		if len(selected) != len(passing) || slices.ContainsFunc(passing, missing) {
+			t.Fatalf("step %d: the predicate selects %d records, not the %d that pass", step, len(selected), len(passing))
 		}
 		if len(entries) > 0 {
 			nearest := slices.MaxFunc(entries, func(a, b Entry) int {

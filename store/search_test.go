@@ -41,7 +41,10 @@ func TestRecallAfterReplacingHalfAndUnderFilters(t *testing.T) {
 	n := sized(40_000, 2400)
 	ctx, rng := t.Context(), rand.New(rand.NewPCG(1, 1))
 	m := importEntries(ctx, openStore(t, t.TempDir()), "m", randomEntries(1, n, dims))
-	for words := range slices.Chunk(rng.Perm(n)[:n/2], n*21/400) {
+	for i, words := range slices.Collect(slices.Chunk(rng.Perm(n)[:n/2], n*21/400)) {
+		if i%3 == 0 {
+			check(m.Compact(ctx)) // before it would start by itself, so that each run builds the same graph
+		}
 		check(m.Batch(ctx, func(b *Batch) error {
 			for _, word := range words {
 				b.Put(fmt.Sprint("w", word), randomVector(rng, dims))

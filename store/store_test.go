@@ -61,11 +61,10 @@ func TestFailuresLeaveTheStoreAsItWas(t *testing.T) {
 		_, err := s.Import(ctx, "m", src, ImportOptions{Replace: true, Progress: progress})
 		return err
 	}
-	second := func(_ any, err error) error { return err }
 	nan := float32(math.NaN())
 	for i, c := range []struct{ got, want error }{
-		{second(s.Import(ctx, "m", sourceOf(entries...), ImportOptions{})), ErrModelExists},
-		{second(s.Import(ctx, "a\nb", sourceOf(entries...), ImportOptions{})), ErrInvalid},
+		{errorOf(s.Import(ctx, "m", sourceOf(entries...), ImportOptions{})), ErrModelExists},
+		{errorOf(s.Import(ctx, "a\nb", sourceOf(entries...), ImportOptions{})), ErrInvalid},
 		{replace(ctx, sourceOf(), nil), ErrInvalid},
 		{replace(ctx, sourceOf(entries[0], Entry{Word: "x", Vector: []float32{1}}), nil), ErrDimensions},
 		{replace(ctx, sourceOf(Entry{Word: "x", Vector: []float32{nan}}), nil), ErrNotFinite},
@@ -74,8 +73,8 @@ func TestFailuresLeaveTheStoreAsItWas(t *testing.T) {
 			return "", nil, io.ErrClosedPipe
 		}), nil), io.ErrClosedPipe},
 		{replace(cancelled, sourceOf(entries[:9]...), func(int, int) { cancel() }), context.Canceled},
-		{second(s.Create(ctx, "m", 2)), ErrModelExists},
-		{second(s.Create(ctx, "n", MaxDimensions+1)), ErrInvalid},
+		{errorOf(s.Create(ctx, "m", 2)), ErrModelExists},
+		{errorOf(s.Create(ctx, "n", MaxDimensions+1)), ErrInvalid},
 		{s.Drop(ctx, "n"), ErrNoModel},
 		{s.Model("n").Put(ctx, "x", []float32{1, 2}), ErrNoModel},
 		{m.Put(ctx, "", []float32{1, 2}), ErrInvalid},
@@ -84,7 +83,7 @@ func TestFailuresLeaveTheStoreAsItWas(t *testing.T) {
 		{m.Put(ctx, "x", []float32{1, nan}), ErrNotFinite},
 		{m.Put(cancelled, "x", []float32{1, 2}), context.Canceled},
 		{m.Delete(ctx, "W1"), ErrNotFound},
-		{second(m.Get(ctx, "W1")), ErrNotFound},
+		{errorOf(m.Get(ctx, "W1")), ErrNotFound},
 		{m.Batch(ctx, func(b *Batch) error { b.Delete("w1"); b.Delete("w1"); return nil }), ErrNotFound},
 		{m.Batch(ctx, func(b *Batch) error { b.Delete("w1"); return io.EOF }), io.EOF},
 	} {
@@ -172,8 +171,10 @@ func TestShortRunsLeaveFewFiles(t *testing.T) {
 func TestBackupAndRestore(t *testing.T) {
 	ctx, file := t.Context(), filepath.Join(t.TempDir(), "backup")
 	from := openStore(t, t.TempDir())
-	m := importEntries(ctx, from, "m", randomEntries(1, 300, 4))
+	m := importEntries(ctx, from, "m", randomRecords(1, 300, 4))
 	check(errors.Join(m.Delete(ctx, "w7"), m.Put(ctx, "new", []float32{1, 2, 3, 4})))
+	appendEntries(ctx, from, "m", bulkyRecords(2, 4))
+	must(from.Import(ctx, "notes", sourceOf(randomEntries(3, 2, 4)...), ImportOptions{ExactKeys: true, TextModel: "m"}))
 	must(from.Create(ctx, "empty/../name", 3))
 	saved := must(from.Backup(ctx, file))
 
@@ -181,7 +182,7 @@ func TestBackupAndRestore(t *testing.T) {
 		to := openStore(t, dir)
 		importEntries(ctx, to, "m", randomEntries(2, 5, 9))
 		importEntries(ctx, to, "other", randomEntries(2, 5, 9))
-		if restored := must(to.Restore(ctx, file)); !slices.Equal(restored, saved) || len(must(to.Models(ctx))) != 3 {
+		if restored := must(to.Restore(ctx, file)); !slices.Equal(restored, saved) || len(must(to.Models(ctx))) != 4 {
 			t.Errorf("restored %v, saved %v", restored, saved)
 		}
 		if !sameEntries(entriesOf(must(to.Model("m").Snapshot(ctx))), entriesOf(must(m.Snapshot(ctx)))) {

@@ -1,8 +1,11 @@
 package badgerdir
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -28,5 +31,20 @@ func TestOnlyUnexplainedFailuresAreDamage(t *testing.T) {
 		if !errors.Is(err, want) || errors.Is(err, fault.ErrCorrupt) != errors.Is(want, fault.ErrCorrupt) {
 			t.Errorf("got %v, want %v", err, want)
 		}
+	}
+}
+
+func TestSpaceIsKeptForTheNextLogUnlessFilesAreSparse(t *testing.T) {
+	dir, content := t.TempDir(), make([]byte, 1<<20)
+	_, _ = rand.Read(content) // A file system may compress zeros.
+	before, _ := spaceToRewrite(dir, 0)
+	f, err := os.Create(filepath.Join(dir, "00001.mem"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = f.Write(content)
+	err = errors.Join(err, f.Sync(), f.Close())
+	if after, _ := spaceToRewrite(dir, 0); err != nil || after-before != int64(len(content)) {
+		t.Errorf("%d more bytes are needed; %v", after-before, err)
 	}
 }

@@ -36,10 +36,11 @@ func segmentName(log string, end uint64) string { return fmt.Sprintf("%s-%016x",
 // writeSegment copies m's records in Badger to a segment, followed by more.
 func (tx *Tx) writeSegment(m Manifest, more [][]byte) error {
 	dir, name := filepath.Join(tx.catalog.dir, segmentsName), segmentName(m.Log, m.LogEnd+uint64(len(more)))
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+	err := os.Mkdir(dir, 0o777)
+	if err == nil {
+		err = atomicfile.SyncDir(tx.catalog.dir)
 	}
-	if err := atomicfile.SyncDir(tx.catalog.dir); err != nil {
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(dir, name), func(w io.Writer) error {

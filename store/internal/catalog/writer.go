@@ -14,8 +14,8 @@ import (
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
-// holdTime is how long a writer keeps the catalogue after a write, and the shortest turn that it takes while others
-// wait. Opening and closing cost as much as dozens of writes.
+// holdTime is the least that a writer keeps the catalogue after a write, and the shortest turn that it takes while
+// others wait. Opening and closing cost as much as dozens of writes.
 const holdTime = 40 * time.Millisecond
 
 // A writer is the catalogue while this process has it open for writing.
@@ -25,7 +25,7 @@ type writer struct {
 	head    *os.File // nil in memory
 	root    *root
 	format  int  // in the FORMAT file
-	failed  bool // a write to Badger has
+	failed  bool // a write to Badger has failed, so it must be opened again
 
 	since, lastWrite time.Time
 	writes           int
@@ -86,11 +86,26 @@ func (c *Catalog) stopWhenIdle(w *writer) {
 	if c.writer != w {
 		return
 	}
-	if idle := time.Since(w.lastWrite); idle < holdTime {
+	idle := time.Since(w.lastWrite)
+	switch {
+	case idle < holdTime:
 		time.AfterFunc(holdTime-idle, func() { c.stopWhenIdle(w) })
-		return
+	case idle < w.idleLimit() && !c.lock.contended():
+		time.AfterFunc(holdTime, func() { c.stopWhenIdle(w) })
+	default:
+		c.yield()
 	}
-	c.yield()
+}
+
+// idleLimit is how long an idle writer keeps the catalogue if no other process wants it. Letting go copies the logs, so
+// the longer they are, the more it pays to wait for another write.
+func (w *writer) idleLimit() time.Duration {
+	const perMiB, longest = 250 * time.Millisecond, 4 * time.Second
+	bytes := 0
+	for _, m := range w.root.Models {
+		bytes += m.LogBytes
+	}
+	return min(holdTime+perMiB*time.Duration(bytes>>20), longest)
 }
 
 func (c *Catalog) yieldIfDue() {
