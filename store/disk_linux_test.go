@@ -59,7 +59,8 @@ func init() {
 			}
 			want.putRecords(record)
 		}
-		expect(errorOf(s.Import(ctx, "m", sourceOf(bulkyRecords(1, 1000)...), ImportOptions{Append: true})), ErrDiskFull)
+		_, err = s.Import(ctx, "m", sourceOf(bulkyRecords(1, 1000)...), ImportOptions{Append: true})
+		expect(err, ErrDiskFull)
 		check(s.Close())
 		expect(os.WriteFile(filler, make([]byte, 24<<20), 0o666), syscall.ENOSPC)
 		s = must(Open(dir, Options{}))
@@ -138,7 +139,10 @@ func init() {
 		expect(os.WriteFile(hog, make([]byte, 32<<20), 0o666), syscall.ENOSPC)
 		check(s.Drop(ctx, "held"))
 		expect(errorOf(s.Model("held").Snapshot(ctx)), ErrNoModel)
-		check(errors.Join(os.Remove(hog), s.Close()))
+		check(s.Close())
+		expectEntries(dir, entries)
+		check(os.Remove(hog))
+		expectEntries(dir, entries) // With room again, this recovers the catalogue.
 
 		// Dropping this one frees too little for a commit.
 		must(reader.Model("small").Snapshot(ctx))

@@ -132,14 +132,14 @@ func TestRenameAndAppend(t *testing.T) {
 	brokenOff := func(yield func(Record, error) bool) {
 		_ = yield(Record{Key: "new", Vector: []float32{1, 1}}, nil) && yield(Record{}, io.EOF)
 	}
-	appending := ImportOptions{Append: true}
+	appending, both := ImportOptions{Append: true}, ImportOptions{Append: true, Replace: true}
 	for i, c := range []struct{ got, want error }{
 		{s.Rename(ctx, "words", "x"), ErrNoModel},
 		{s.Rename(ctx, "english", "notes"), ErrModelExists},
 		{s.Rename(ctx, "english", ""), ErrInvalid},
 		{errorOf(s.OpenOrCreate(ctx, "english", 3)), ErrDimensions},
 		{errorOf(s.Import(ctx, "english", sourceOf(randomEntries(1, 5, 3)...), appending)), ErrDimensions},
-		{errorOf(s.Import(ctx, "english", sourceOf(entries...), ImportOptions{Append: true, Replace: true})), ErrInvalid},
+		{errorOf(s.Import(ctx, "english", sourceOf(entries...), both)), ErrInvalid},
 		{errorOf(s.ImportRecords(ctx, "english", brokenOff, appending)), io.EOF},
 	} {
 		if !errors.Is(c.got, c.want) {

@@ -45,7 +45,8 @@ func makeFixture(ctx context.Context, path string) {
 	check(errors.Join(m.Delete(ctx, "wört2"), m.Put(ctx, "wört3", []float32{9, 9, 9}),
 		m.Put(ctx, "new", []float32{0, 0, 0})))
 	must(s.Import(ctx, "plain", sourceOf(fixtureEntries()[:2]...), ImportOptions{NoIndex: true}))
-	must(s.Import(ctx, "records", sourceOf(fixtureRecords()[:20]...), ImportOptions{ExactKeys: true, TextModel: "words"}))
+	opts := ImportOptions{ExactKeys: true, TextModel: "words"}
+	must(s.Import(ctx, "records", sourceOf(fixtureRecords()[:20]...), opts))
 	// Enough is written to need a segment, in a way that compresses well. The rest stays in the catalogue.
 	check(s.Model("records").Batch(ctx, func(b *Batch) error {
 		for range 5 {

@@ -122,7 +122,7 @@ func TestAgainstAMap(t *testing.T) {
 		passing := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !isRecent(e.Word, e.Fields) })
 		missing := func(e Entry) bool { return !slices.Contains(selected, e.Word) }
 		if len(selected) != len(passing) || slices.ContainsFunc(passing, missing) {
-			t.Fatalf("step %d: the predicate selects %d records, not the %d that pass", step, len(selected), len(passing))
+			t.Fatalf("step %d: the predicate selects %d records, not %d", step, len(selected), len(passing))
 		}
 		if len(entries) > 0 {
 			nearest := slices.MaxFunc(entries, func(a, b Entry) int {

@@ -37,14 +37,13 @@ func TestOnlyUnexplainedFailuresAreDamage(t *testing.T) {
 func TestSpaceIsKeptForTheNextLogUnlessFilesAreSparse(t *testing.T) {
 	dir, content := t.TempDir(), make([]byte, 1<<20)
 	_, _ = rand.Read(content) // A file system may compress zeros.
-	before, _ := spaceToRewrite(dir, 0)
 	f, err := os.Create(filepath.Join(dir, "00001.mem"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, err = f.Write(content)
 	err = errors.Join(err, f.Sync(), f.Close())
-	if after, _ := spaceToRewrite(dir, 0); err != nil || after-before != int64(len(content)) {
-		t.Errorf("%d more bytes are needed; %v", after-before, err)
+	if _, nextLog, _ := sizes(dir); err != nil || nextLog != int64(len(content)) {
+		t.Errorf("%d more bytes are needed; %v", nextLog, err)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/dgraph-io/badger/v4"
+
 	"github.com/cluedb/cluedb/store/internal/fault"
 )
 
@@ -25,30 +27,41 @@ func RequireSpace(dir string, bytes int64) error {
 
 // RequireSpaceToRewrite is [RequireSpace] for adding bytes to a [Small] directory, and for others beside it.
 func RequireSpaceToRewrite(dir string, adding, beside int64) error {
-	need, err := spaceToRewrite(dir, adding)
+	const spare = 4 << 20
+	tables, nextLog, err := sizes(dir)
 	if err != nil {
 		return err
 	}
-	return RequireSpace(dir, need+beside)
+	// The bytes pass through the write-ahead log and a table, and closing copies all tables.
+	return RequireSpace(dir, spare+3*adding+tables+nextLog+beside)
 }
 
-// spaceToRewrite allows for the new bytes to pass through the write-ahead log and a table, and for closing to copy all
-// tables. Without sparse files a write-ahead log takes its whole size at once, and Badger cannot survive a failure to
-// start the next one.
-func spaceToRewrite(dir string, adding int64) (int64, error) {
-	const spare = 4 << 20
-	need := spare + 3*adding
+// HasSpaceToClose reports whether the disk has room for the tables that closing a [Small] directory writes.
+func HasSpaceToClose(db *badger.DB, unflushed int64) bool {
+	const spare = 256 << 10
+	tables, _, _ := sizes(db.Opts().Dir)
+	return RequireSpace(db.Opts().Dir, spare+2*unflushed+tables) == nil
+}
+
+// sizes returns the bytes in a directory's tables, and those that its next write-ahead log will take at once. Without
+// sparse files that is its whole size, and Badger cannot survive a failure to start one.
+func sizes(dir string) (tables, nextLog int64, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		extension := filepath.Ext(entry.Name())
 		if extension != ".sst" && extension != ".mem" {
 			continue
 		}
-		if info, err := entry.Info(); err == nil && (extension == ".sst" || !isSparse(info)) {
-			need += info.Size()
+		info, err := entry.Info()
+		switch {
+		case err != nil: // Badger has just removed it.
+		case extension == ".sst":
+			tables += info.Size()
+		case !isSparse(info):
+			nextLog = max(nextLog, info.Size())
 		}
 	}
-	return need, err
+	return tables, nextLog, err
 }
 
 // requireDescriptors fails unless the process can open as many files as a writer of dir will. Badger

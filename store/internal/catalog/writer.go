@@ -101,6 +101,10 @@ func (c *Catalog) stopWhenIdle(w *writer) {
 // the longer they are, the more it pays to wait for another write.
 func (w *writer) idleLimit() time.Duration {
 	const perMiB, longest = 250 * time.Millisecond, 4 * time.Second
+	const plenty = 256 << 20
+	if w.requireSpace(0, plenty) != nil {
+		return holdTime // Let go while there is room to.
+	}
 	bytes := 0
 	for _, m := range w.root.Models {
 		bytes += m.LogBytes
@@ -129,7 +133,13 @@ func (c *Catalog) stopWriting() error {
 		return w.db.Close()
 	}
 	defer c.lock.release()
-	return errors.Join(w.head.Sync(), w.head.Close(), badgerdir.CloseAndSeal(w.db))
+	err := errors.Join(w.head.Sync(), w.head.Close())
+	if !badgerdir.HasSpaceToClose(w.db, w.unflushed) {
+		// Something else has filled the disk, and closing would kill the process. Every commit is
+		// in Badger's write-ahead log, so leave the files as a killed writer does.
+		return err
+	}
+	return errors.Join(err, badgerdir.CloseAndSeal(w.db))
 }
 
 // settle leaves the whole list of models in the oldest format that can hold it. It ignores errors, since the store is
