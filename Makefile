@@ -9,7 +9,7 @@ GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 TOOL_MODULES := index/internal/simd/gen cmd/bench
 PYTHON_SOURCE := $(shell git ls-files '*.py' 2>/dev/null)
 
-.PHONY: run build test linters lint bench eval fit fuzz vulncheck starter dist clean
+.PHONY: run build test linters lint bench bench-filter eval fit fuzz vulncheck starter dist clean
 
 run: build
 	@bin/cluedb --interactive 'CLUE FOR (drama, musical) AVOID (afternoon)'
@@ -34,6 +34,16 @@ lint: linters
 bench: build $(CACHE)/peers/ready
 	go run -C cmd/bench . -python $(CACHE)/peers/bin/python -cluedb $(CURDIR)/bin/cluedb -docs $(CURDIR)/docs \
 		$(if $(VECTORS),-vectors $(abspath $(VECTORS))) $(if $(NAME),-name $(NAME)) $(BENCH)
+
+# The filter contest has data of its own, which is embedded once. That needs WordNet 3.0, in WORDNET_DIR.
+GLOSSES := $(CACHE)/glosses.f32
+bench-filter: $(GLOSSES)
+	$(MAKE) bench BENCH='-contests filter -glosses $(abspath $(GLOSSES)) $(BENCH)'
+
+$(GLOSSES):
+	$(MAKE) $(CACHE)/glosses/ready
+	$(CACHE)/glosses/bin/python cmd/bench/glosses.py $@.part
+	mv $@.part $@
 
 # make eval DATA=folder [EVAL=pattern]; docs/evaluation.md says what the folder holds.
 eval: build $(CACHE)/peers/ready
@@ -77,8 +87,9 @@ $(GOLANGCI):
 
 $(CACHE)/lint/ready: .ci/requirements.txt
 $(CACHE)/peers/ready: cmd/bench/requirements.txt
+$(CACHE)/glosses/ready: cmd/bench/glosses-requirements.txt
 $(CACHE)/recipe/ready: store/starter/recipe/requirements.txt
-$(CACHE)/lint/ready $(CACHE)/peers/ready $(CACHE)/recipe/ready:
+$(CACHE)/lint/ready $(CACHE)/peers/ready $(CACHE)/glosses/ready $(CACHE)/recipe/ready:
 	python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@

@@ -21,7 +21,7 @@ import (
 //go:embed peers.py
 var peersProgram string
 
-// A request is what a contender is told to do: build, save, load, search, board or import.
+// A request is what a contender is told to do: build, save, load, search, board, import, forget or write.
 type request struct {
 	Do      string   `json:"do"`
 	Threads int      `json:"threads"`
@@ -32,6 +32,8 @@ type request struct {
 	Batch   bool     `json:"batch"`
 	Cards   []string `json:"cards"`
 	File    string   `json:"file"`
+	Where   string   `json:"where"`   // the name of the subset to search, if any
+	Rescore int      `json:"rescore"` // faiss's k_factor under a filter
 }
 
 type response struct {
@@ -140,7 +142,7 @@ func (all contenders) stop() (first error) {
 // An engine is a contender written in Go.
 type engine interface {
 	build(d *dataset) error
-	search(query []float32, effort int) ([]int, error)
+	search(query []float32, req *request) ([]int, error)
 }
 
 var goEngines = map[string]func() engine{
@@ -202,7 +204,7 @@ func handle(e engine, d *dataset, req request) ([][]int, error) {
 			queries[i] = d.row(d.queries, req.First+i)
 		}
 		if cluedb != nil && req.Batch {
-			return cluedb.searchBatch(queries, req.Effort)
+			return cluedb.searchBatch(queries, &req)
 		}
 		return searchEach(e, queries, req)
 	case cluedb != nil:
@@ -220,7 +222,7 @@ func searchEach(e engine, queries [][]float32, req request) ([][]int, error) {
 	for worker := range workers {
 		group.Go(func() (err error) {
 			for i := worker; i < len(queries) && err == nil; i += workers {
-				found[i], err = e.search(queries[i], req.Effort)
+				found[i], err = e.search(queries[i], &req)
 			}
 			return err
 		})

@@ -35,6 +35,7 @@ type dataset struct {
 	Name       string   `json:"name"`
 	Dimensions int      `json:"dimensions"`
 	Words      []string `json:"words"`
+	Subsets    []subset `json:"subsets,omitempty"`
 
 	dir              string
 	vectors, queries []float32
@@ -101,6 +102,10 @@ func (d *dataset) prepare() error {
 		solve.AddUnit(d.row(d.queries, i/2), d.row(d.vectors, rng.IntN(min(len(d.Words), solve.CommonWords))), 1)
 	}
 	d.findTruth()
+	return d.write()
+}
+
+func (d *dataset) write() error {
 	description, err := json.Marshal(d)
 	return errors.Join(err, os.MkdirAll(d.dir, 0o777),
 		os.WriteFile(d.path("dataset.json"), description, 0o666),
@@ -112,7 +117,7 @@ func (d *dataset) prepare() error {
 func (d *dataset) findTruth() {
 	const block = 4096
 	queries := d.units(d.queries)
-	nearest := make([]topRows, queryCount)
+	nearest := make([]topRows, len(d.queries)/d.Dimensions)
 	for first := 0; first < len(d.Words); first += block {
 		var cosines mat.Dense
 		cosines.Mul(queries, d.units(d.vectors[first*d.Dimensions:min(first+block, len(d.Words))*d.Dimensions]).T())
@@ -196,6 +201,17 @@ type rowSource struct {
 }
 
 func (s *rowSource) ByFrequency() bool { return true }
+
+func (s *rowSource) Fields() map[string]any {
+	if len(s.Subsets) == 0 {
+		return nil
+	}
+	fields := map[string]any{}
+	for name, value := range s.fields(s.next - 1) {
+		fields[name] = value
+	}
+	return fields
+}
 
 func (s *rowSource) Read() (string, []float32, error) {
 	if s.next == len(s.Words) {

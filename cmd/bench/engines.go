@@ -24,10 +24,11 @@ const modelName = "bench"
 
 // A cluedbEngine is cluedb, through its public API.
 type cluedbEngine struct {
-	exact    bool
-	db       *store.Store
-	snapshot *store.Snapshot
-	space    *solve.Space
+	exact      bool
+	db         *store.Store
+	snapshot   *store.Snapshot
+	space      *solve.Space
+	predicates map[string]*store.Predicate // by subset
 }
 
 // open reads the model in dir, once fill has put it there.
@@ -73,23 +74,35 @@ func (e *cluedbEngine) save(d *dataset) error {
 	return errors.Join(err, db.Close())
 }
 
-func (e *cluedbEngine) options(effort int) store.SearchOptions {
-	switch {
-	case e.exact:
-		return store.SearchOptions{Limit: topK, Engine: store.Scan}
-	case effort == 0:
-		return store.SearchOptions{}
+func (e *cluedbEngine) predicate(subset string) *store.Predicate {
+	if e.predicates == nil {
+		e.predicates = map[string]*store.Predicate{}
 	}
-	return store.SearchOptions{Limit: topK, Engine: store.HNSW, Effort: effort}
+	if e.predicates[subset] == nil {
+		e.predicates[subset] = store.Where(func(_ string, f store.Fields) bool { return f.Text(subset) == "yes" })
+	}
+	return e.predicates[subset]
 }
 
-func (e *cluedbEngine) search(query []float32, effort int) ([]int, error) {
-	matches, err := e.snapshot.Search(context.Background(), query, e.options(effort))
+func (e *cluedbEngine) options(req *request) store.SearchOptions {
+	switch {
+	case req.Where != "":
+		return store.SearchOptions{Where: e.predicate(req.Where)}
+	case e.exact:
+		return store.SearchOptions{Limit: topK, Engine: store.Scan}
+	case req.Effort == 0:
+		return store.SearchOptions{}
+	}
+	return store.SearchOptions{Limit: topK, Engine: store.HNSW, Effort: req.Effort}
+}
+
+func (e *cluedbEngine) search(query []float32, req *request) ([]int, error) {
+	matches, err := e.snapshot.Search(context.Background(), query, e.options(req))
 	return appendRows(make([]int, 0, topK), matches), err
 }
 
-func (e *cluedbEngine) searchBatch(queries [][]float32, effort int) ([][]int, error) {
-	results, err := e.snapshot.SearchBatch(context.Background(), queries, e.options(effort))
+func (e *cluedbEngine) searchBatch(queries [][]float32, req *request) ([][]int, error) {
+	results, err := e.snapshot.SearchBatch(context.Background(), queries, e.options(req))
 	found, rows := make([][]int, len(results)), make([]int, 0, topK*len(results))
 	for i, matches := range results {
 		first := len(rows)
@@ -117,8 +130,24 @@ func (e *cluedbEngine) handle(d *dataset, req request) error {
 		return e.open(dir, func(db *store.Store) error { return importFile(db, modelName, req.File) })
 	case "board":
 		return e.bestClue(req.Cards)
+	case "forget":
+		delete(e.predicates, req.Where)
+		return nil
+	case "write":
+		return e.rewrite(d.Words[0])
 	}
 	return fmt.Errorf("cannot %s", req.Do)
+}
+
+// rewrite puts a record again as it is, and takes a new snapshot.
+func (e *cluedbEngine) rewrite(key string) error {
+	entry, _ := e.snapshot.Get(key)
+	model, record := e.db.Model(modelName), store.Record{Key: key, Vector: entry.Vector, Fields: entry.Fields.Map()}
+	err := model.PutRecord(context.Background(), record)
+	if err == nil {
+		e.snapshot, err = model.Snapshot(context.Background())
+	}
+	return err
 }
 
 // bestClue finds the best clue for any subset of the team's cards, as CLUE does.
@@ -158,9 +187,9 @@ func (e *coderGraph) build(d *dataset) error {
 }
 
 // search fetches effort rows, as that is what makes the library search widely.
-func (e *coderGraph) search(query []float32, effort int) ([]int, error) {
+func (e *coderGraph) search(query []float32, req *request) ([]int, error) {
 	var best topRows
-	for _, node := range e.graph.Search(query, effort) {
+	for _, node := range e.graph.Search(query, req.Effort) {
 		best.offer(node.Key, float64(store.Cosine(query, node.Value)))
 	}
 	return best.rows, nil
@@ -176,12 +205,17 @@ func (e *chromemStore) build(d *dataset) (err error) {
 	documents := make([]chromem.Document, len(d.Words))
 	for row := range documents {
 		documents[row] = chromem.Document{ID: strconv.Itoa(row), Embedding: d.row(d.vectors, row)}
+		documents[row].Metadata = d.fields(row)
 	}
 	return e.collection.AddDocuments(context.Background(), documents, runtime.NumCPU())
 }
 
-func (e *chromemStore) search(query []float32, _ int) (rows []int, err error) {
-	results, err := e.collection.QueryEmbedding(context.Background(), query, topK, nil, nil)
+func (e *chromemStore) search(query []float32, req *request) (rows []int, err error) {
+	var where map[string]string
+	if req.Where != "" {
+		where = map[string]string{req.Where: "yes"}
+	}
+	results, err := e.collection.QueryEmbedding(context.Background(), query, topK, where, nil)
 	for _, result := range results {
 		row, _ := strconv.Atoi(result.ID) // build wrote it.
 		rows = append(rows, row)
@@ -201,7 +235,7 @@ func (e *gonumScan) build(d *dataset) error {
 	return nil
 }
 
-func (e *gonumScan) search(query []float32, _ int) ([]int, error) {
+func (e *gonumScan) search(query []float32, _ *request) ([]int, error) {
 	const block = 1024
 	lists := make([]topRows, runtime.GOMAXPROCS(0))
 	var group sync.WaitGroup

@@ -34,6 +34,7 @@ type contest struct {
 var contests = []contest{
 	{"graph", (*run).graphs}, {"exact", (*run).exact}, {"board", (*run).board},
 	{"start", (*run).start}, {"import", (*run).importText}, {"growth", (*run).growth}, {"scale", (*run).scale},
+	{"filter", (*run).filter},
 }
 
 func main() {
@@ -56,9 +57,10 @@ func compare() (err error) {
 	var (
 		vectors = flag.String("vectors", "", "a vector file, in place of the built-in model")
 		name    = flag.String("name", "", "what to call the vectors")
+		glosses = flag.String("glosses", "", "the file that glosses.py wrote, for the filter contest")
 		docs    = flag.String("docs", "", "the folder of performance.md, to update it")
 		chosen  = flag.String("contests", "graph,exact,board,start",
-			"any of graph, exact, board, start, import, growth and scale")
+			"any of graph, exact, board, start, import, growth and scale; or filter alone")
 	)
 	flag.Parse()
 	var selected []contest
@@ -69,12 +71,20 @@ func compare() (err error) {
 		}
 		selected = append(selected, contests[i])
 	}
+	filtering := slices.ContainsFunc(selected, func(c contest) bool { return c.name == "filter" })
+	if filtering && (*glosses == "" || len(selected) > 1) {
+		return errors.New("the filter contest runs alone, on its own data: use make bench-filter")
+	}
 	dir, err := os.MkdirTemp("", "cluedb-bench")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	r.data, err = loadDataset(dir, *vectors, *name)
+	if filtering {
+		r.data, err = loadGlosses(dir, *glosses)
+	} else {
+		r.data, err = loadDataset(dir, *vectors, *name)
+	}
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,11 @@
 """The Python peers of the benchmark. Each handles JSON requests on standard input."""
 
 import json
+import math
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -28,6 +30,7 @@ class Peer:
         self.folder = folder
         self.words: list[str] = description["words"]
         self.dims: int = description["dimensions"]
+        self.subsets: list[dict[str, Any]] = description.get("subsets", [])
         self.threads = 0
 
     def read(self, file: str) -> Floats:
@@ -44,6 +47,10 @@ class Peer:
         raise NotImplementedError
 
     def search(self, queries: Floats, effort: int) -> Any:
+        raise NotImplementedError
+
+    def restrict(self, subset: str, effort: int, rescore: int) -> Callable[[Floats], Any]:
+        """Returns a search among the rows of a subset. Making it is not timed."""
         raise NotImplementedError
 
     def handle(self, request: dict[str, Any]) -> None:
@@ -94,6 +101,18 @@ class Faiss(Peer):
     def search(self, queries: Floats, effort: int) -> Any:
         return self.index.search(queries, TOP_K)[1]
 
+    def restrict(self, subset: str, effort: int, rescore: int) -> Callable[[Floats], Any]:
+        passing = np.zeros(len(self.words), bool)
+        passing[next(each["rows"] for each in self.subsets if each["name"] == subset)] = True
+        # faiss holds only pointers to these two.
+        self.bitmap = np.packbits(passing, bitorder="little")
+        self.selector = self.faiss.IDSelectorBitmap(self.bitmap)
+        parameters = self.parameters(effort, rescore)
+        return lambda queries: self.index.search(queries, TOP_K, params=parameters)[1]
+
+    def parameters(self, effort: int, rescore: int) -> Any:
+        return self.faiss.SearchParameters(sel=self.selector)
+
 
 class FaissGraph(Faiss):
     def __init__(self, folder: Path, links: int, build_effort: int = BUILD_EFFORT) -> None:
@@ -107,6 +126,24 @@ class FaissGraph(Faiss):
         self.index.hnsw.efSearch = effort
         return super().search(queries, effort)
 
+    def parameters(self, effort: int, rescore: int) -> Any:
+        return self.faiss.SearchParametersHNSW(sel=self.selector, efSearch=effort)
+
+
+def list_count(rows: int, lists_per_root: int) -> int:
+    return 1 << round(math.log2(lists_per_root * math.sqrt(rows)))
+
+
+class FaissLists(Faiss):
+    """Inverted lists of floats, for the filter contest."""
+
+    def build(self, vectors: Floats) -> None:
+        self.recipe = f"IVF{list_count(len(vectors), 2)},Flat"
+        super().build(vectors)
+
+    def parameters(self, effort: int, rescore: int) -> Any:
+        return self.faiss.SearchParametersIVF(sel=self.selector, nprobe=effort)
+
 
 class FaissFastScan(Faiss):
     """No graph: inverted lists of 4-bit codes, whose best are rescored."""
@@ -116,7 +153,7 @@ class FaissFastScan(Faiss):
         self.lists_per_root = lists_per_root
 
     def build(self, vectors: Floats) -> None:
-        lists = 2 ** round(np.log2(self.lists_per_root * np.sqrt(len(vectors))))
+        lists = list_count(len(vectors), self.lists_per_root)
         few_dimensions = self.dims <= 64 or self.dims % 2 == 1
         self.recipe = f"IVF{lists},PQ{self.dims if few_dimensions else self.dims // 2}x4fs,RFlat"
         super().build(vectors)
@@ -129,6 +166,10 @@ class FaissFastScan(Faiss):
             self.index.k_factor = 3 if effort < 40 else 4
         self.faiss.extract_index_ivf(self.index).nprobe = effort
         return super().search(queries, effort)
+
+    def parameters(self, effort: int, rescore: int) -> Any:
+        lists = self.faiss.SearchParametersIVF(sel=self.selector, nprobe=effort)
+        return self.faiss.IndexRefineSearchParameters(k_factor=rescore, base_index_params=lists)
 
 
 class NumPy(Peer):
@@ -183,6 +224,7 @@ PEERS: dict[str, Callable[[Path], Peer]] = {
     "faiss IVF fast scan, IP, 4√n": lambda folder: FaissFastScan(folder, "INNER_PRODUCT", 4),
     "faiss IVF fast scan, L2, 2√n": lambda folder: FaissFastScan(folder, "L2", 2),
     "faiss IVF fast scan, L2, 4√n": lambda folder: FaissFastScan(folder, "L2", 4),
+    "faiss IVF flat": lambda folder: FaissLists(folder, ""),
     "faiss flat": lambda folder: Faiss(folder, "Flat"),
     "NumPy": NumPy,
     "gensim": Gensim,
@@ -197,13 +239,16 @@ def serve(peer: Peer) -> None:
         vectors = peer.read("vectors.f32") if request["do"] == "build" else None
         asked = queries[request["first"] :][: request["count"]]
         batches = [asked] if request["batch"] else [query[None] for query in asked]
+        search: Callable[[Floats], Any] = partial(peer.search, effort=request["effort"])
+        if request["where"]:
+            search = peer.restrict(request["where"], request["effort"], request["rescore"])
         found = []
         start = time.perf_counter()
         if vectors is not None:
             peer.build(vectors)
         elif request["do"] == "search":
             for _ in range(request["repeats"] + 1):
-                found = [peer.search(batch, request["effort"]) for batch in batches]
+                found = [search(batch) for batch in batches]
         elif request["do"] != "nothing":
             peer.handle(request)
         seconds = time.perf_counter() - start

@@ -32,6 +32,12 @@ type group struct {
 // table has a row for each name, of which the first is ours, and a column for each
 // heading. It ends with our ratio to each group, and to all the peers.
 func (r *report) table(names, headings []string, columns [][]sample, groups ...group) {
+	r.rows(names, headings, columns)
+	r.ratios(columns, append(groups, group{"fastest peer", func(int) bool { return true }})...)
+	r.WriteString("\n")
+}
+
+func (r *report) rows(names, headings []string, columns [][]sample) {
 	r.head(append([]string{""}, headings...)...)
 	for i, name := range names {
 		cells := []string{name}
@@ -40,14 +46,16 @@ func (r *report) table(names, headings []string, columns [][]sample, groups ...g
 		}
 		r.row(cells...)
 	}
-	for _, g := range append(groups, group{"fastest peer", func(int) bool { return true }}) {
+}
+
+func (r *report) ratios(columns [][]sample, groups ...group) {
+	for _, g := range groups {
 		cells := []string{"**" + g.name + " ÷ cluedb**"}
 		for _, column := range columns {
 			cells = append(cells, g.ratio(column))
 		}
 		r.row(cells...)
 	}
-	r.WriteString("\n")
 }
 
 func (g group) ratio(column []sample) string {
