@@ -17,6 +17,9 @@ type Query struct {
 	Effort int
 	// Threads caps the threads of a scan or a batch. Zero means all.
 	Threads int
+	// FilterCache, unless nil, makes a graph's searches under one Filter.Only
+	// several times faster.
+	FilterCache *FilterCache
 }
 
 func (q Query) threads() int { return max(1, cmp.Or(q.Threads, allThreads())) }

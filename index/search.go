@@ -22,6 +22,12 @@ type search struct {
 	top        topK
 	cellScores []float32
 	hits       []Hit
+
+	// For a subset.
+	cellsTaken int // of those in nearest
+	offered    int // how many nodes those cells gave
+	batch      []uint32
+	arrivals   []arrival
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -51,10 +57,15 @@ func (g *Graph) canWalk(q Query) bool {
 func (s *search) run(g *Graph, dst []Hit, q Query, cellScores []float32) []Hit {
 	s.graph, s.filter, s.visited = g, q.Filter, g.cells.count()
 	s.start(g.width(q))
-	s.scanNearestCells(cellScores, g.nodesToScan(q))
+	if q.hasSubset() {
+		s.subset, s.filter.Only = q.FilterCache.subset(g, q.Filter.Only), nil
+		s.scanSubset(cellScores, g.nodesToScan(q))
+	} else {
+		s.scanNearestCells(cellScores, g.nodesToScan(q))
+	}
 	// Descending the upper layers can reach neighbours whose centroid is far from the
-	// query, but at low effort scanning one more cell gains more.
-	if g.effort(q) >= defaultEffort {
+	// query, but at low effort scanning one more cell gains more. So it does for a subset.
+	if g.effort(q) >= defaultEffort && s.subset == nil {
 		s.discover([]uint32{s.descend(0)})
 	}
 	s.walk(0)
@@ -64,7 +75,7 @@ func (s *search) run(g *Graph, dst []Hit, q Query, cellScores []float32) []Hit {
 
 // release lets go of the graph, which the pool would otherwise keep in memory.
 func (s *search) release() {
-	s.graph, s.filter = nil, Filter{}
+	s.graph, s.filter, s.subset = nil, Filter{}, nil
 	searches.Put(s)
 }
 
@@ -122,8 +133,12 @@ func (g *Graph) Cheaper(q Query, passing int) bool {
 		return false
 	}
 	rows, stride, width := float64(g.rows.Len()), float64(g.rows.stride), float64(g.width(q))
-	scanned := float64(g.cells.count()) + float64(g.nodesToScan(q))*rows/float64(passing)
-	search := scanned*stride + width*visitsPerSlot*(stride+randomAccessCost+width)
+	share, nodes := float64(passing)/rows, float64(g.nodesToScan(q))
+	scan, walk := nodes/share*stride, width*visitsPerSlot*(stride+randomAccessCost+width)
+	if q.hasSubset() {
+		scan, walk = subsetShare*nodes*(stride+randomAccessCost), share*walk
+	}
+	search := float64(g.cells.count())*stride + scan + walk
 	return minSpeedup*search < min(rows*stride, float64(passing)*(stride+randomAccessCost))
 }
 

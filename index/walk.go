@@ -13,6 +13,7 @@ type walker struct {
 	query  preparedQuery
 	tile   tile
 	filter Filter
+	subset *subset // unless nil, the only nodes that links lead to
 
 	beam       beam
 	seen       Bitset
@@ -117,6 +118,9 @@ func (w *walker) discover(nodes []uint32) {
 	for _, node := range slices.Backward(nodes) {
 		unseen += unseen + uint64(oneIf(seen[node/64]&(1<<(node%64)) == 0))
 	}
+	if w.subset != nil {
+		unseen &= w.subset.among(nodes)
+	}
 	for ; unseen != 0; unseen &= unseen - 1 {
 		node := nodes[bits.TrailingZeros64(unseen)]
 		seen.Add(int(node))
@@ -214,10 +218,15 @@ func (w *walker) offerSpan(s, next span) {
 	}
 	simd.Scan(w.estimates, &w.query.Query, r.codes[s.from*r.stride:], r.scales[s.from:], (next.from-s.to)*r.stride)
 	w.estimates = padded(w.estimates)
+	w.insertPassing(w.candidatesAbove(w.thresholdFor(w.estimates), w.estimates, s.from))
+}
+
+// thresholdFor returns what one of these padded estimates must exceed to be worth offering to the beam.
+func (w *walker) thresholdFor(estimates []float32) float32 {
 	threshold := w.beam.threshold()
 	// Rows that fail a filter could make a cutoff too high.
 	if !w.beam.full() && w.filter.passesAll() {
-		threshold = max(threshold, w.beam.cutoff(w.estimates))
+		threshold = max(threshold, w.beam.cutoff(estimates))
 	}
-	w.insertPassing(w.candidatesAbove(threshold, w.estimates, s.from))
+	return threshold
 }

@@ -13,6 +13,7 @@ type Filter struct {
 	snapshot *Snapshot
 	ids      index.Bitset
 	size     int
+	cache    index.FilterCache // for the base
 }
 
 // Filter returns the set of words that keep accepts, which is called in no particular order.
@@ -82,7 +83,8 @@ func (s *Snapshot) deadOr(words []string) index.Bitset {
 
 // A Predicate selects records for [SearchOptions.Where]. Unlike a [Filter] it stays valid across
 // writes. It remembers its answers for the model that it was last used on, so keep it and
-// reuse it: after a write it looks only at the records that are not yet compacted.
+// reuse it: after a write it looks only at the records that are not yet compacted. It keeps the
+// last snapshot that it was used on in memory.
 type Predicate struct {
 	keep func(key string, fields Fields) bool
 	last atomic.Pointer[answers]

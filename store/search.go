@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -180,6 +181,9 @@ func (s *Snapshot) plan(opts SearchOptions) (req request, err error) {
 	if opts.MinSimilarity != nil {
 		req.least = float32(*opts.MinSimilarity)
 	}
+	if math.IsNaN(float64(req.least)) {
+		return req, invalid("a search's least similarity must be a number")
+	}
 	if opts.Where != nil && opts.Filter != nil {
 		return req, invalid("a search takes a Filter or Where, not both")
 	} else if opts.Where != nil {
@@ -188,6 +192,9 @@ func (s *Snapshot) plan(opts SearchOptions) (req request, err error) {
 	req.query.Filter, req.inDelta, err = s.split(opts.Filter)
 	if err != nil {
 		return req, err
+	}
+	if opts.Filter != nil {
+		req.query.FilterCache = &opts.Filter.cache
 	}
 	// For a few words, fetching extra hits and dropping these is cheaper than allocating a bitset.
 	const maxFilteredAfter = 64

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,8 +161,15 @@ func (r *run) filter() error {
 		}
 		r.report.row(cells...)
 	}
-	r.report.WriteString("\n")
+	r.report.addText("\nMeasured on %s.", processorName())
 	return all.stop()
+}
+
+func processorName() string {
+	info, _ := os.ReadFile("/proc/cpuinfo") // The name is only for the report.
+	_, rest, _ := strings.Cut(string(info), "model name\t: ")
+	name, _, _ := strings.Cut(rest, "\n")
+	return cmp.Or(name, "an unknown processor")
 }
 
 // firstSearch times the one search that follows a change.
@@ -215,7 +223,7 @@ func tuneAll(all contenders, truth *dataset, where string) (map[*contender]setti
 func tuneIndex(c *contender, truth *dataset, req request, maxSeconds float64) (best setting) {
 	rescores := []int{0}
 	if strings.Contains(c.name, "fast scan") {
-		rescores = []int{4, 8, 2}
+		rescores = []int{4, 3, 2, 8}
 	}
 	for _, req.Rescore = range rescores {
 		s := lowestEffort(c, truth, req, maxSeconds)
