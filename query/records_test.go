@@ -118,3 +118,12 @@ func TestTheEmbedderCanBeReplaced(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnAppendedFileTakesTheModelsTextFields(t *testing.T) {
+	inScratchFolder(t)
+	s := newSession(t, Options{Stdin: strings.NewReader("id,title,year,x,y,z\nd9,1984,1949,0.1,0.2,0.3\n")})
+	r := exec(t, s, "IMPORT 'films.csv' AS films KEY id; IMPORT STDIN AS films KEY id APPEND; SELECT title, year WHERE key = d9")
+	if want := [][]any{{"1984", 1949}}; !reflect.DeepEqual(r.Rows, want) {
+		t.Errorf("got %#v", r.Rows)
+	}
+}

@@ -40,6 +40,8 @@ type Options struct {
 	Fields []string
 	// Text is a column for the caller to embed. The file then needs no vectors, and Read returns none.
 	Text string
+	// AsText are fields that are text even if they look like numbers or booleans. The file need not have them.
+	AsText []string
 }
 
 // Reader reads the rows of a vector file. It is not safe for concurrent use.
@@ -80,7 +82,9 @@ func newReader(ctx context.Context, opts Options, open func(*base.Job) (Format, 
 		return nil, base.Errorf(fs.ErrInvalid, "a column's name is empty")
 	}
 	j := base.NewJob(ctx, opts.Member, opts.Progress)
-	j.Columns = base.Columns{Key: opts.Key, Vector: opts.Vector, Fields: opts.Fields, Text: opts.Text}
+	j.Columns = base.Columns{
+		Key: opts.Key, Vector: opts.Vector, Fields: opts.Fields, Text: opts.Text, AsText: opts.AsText,
+	}
 	format, rows, err := open(j)
 	table, isTable := rows.(base.TableDecoder)
 	isTable = isTable && len(table.Header().Names) > 0

@@ -125,6 +125,10 @@ func describeType(name string, t types.Type) (lines []string) {
 	switch underlying := t.Underlying().(type) {
 	case *types.Struct:
 		lines = append(lines, "type "+name+" struct")
+		// A new field can take away ==, and the use as a map's key.
+		if types.Comparable(t) {
+			lines = append(lines, "comparable "+name)
+		}
 		for field := range underlying.Fields() {
 			if field.Exported() {
 				lines = append(lines, fmt.Sprintf("field %s.%s %s", name, field.Name(), spell(field.Type())))

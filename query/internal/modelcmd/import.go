@@ -148,6 +148,18 @@ func (im *importer) load(c *stmt.Call, st *store.Store, file syntax.Word, open o
 	if im.fields != nil {
 		opts.Fields = *im.fields
 	}
+	if _, exists := findModel(c, im.name.Text); exists && im.append {
+		// A title such as 1984 is text like the model's others, even if it is alone in its file.
+		v, err := c.View(im.name.Text)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range v.Snapshot.Columns() {
+			if column.Kind == store.Text {
+				opts.AsText = append(opts.AsText, column.Name)
+			}
+		}
+	}
 	reader, err := open(opts)
 	if err != nil {
 		return nil, errs.InFile(file, err)

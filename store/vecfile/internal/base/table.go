@@ -8,8 +8,8 @@ import (
 
 // Columns are the options of package vecfile that say what a table's columns are for.
 type Columns struct {
-	Key, Text      string
-	Vector, Fields []string
+	Key, Text              string
+	Vector, Fields, AsText []string
 }
 
 // Names lists the columns that are asked for by name.

@@ -39,7 +39,7 @@ func (c *column) settle(j *base.Job) {
 	texts, numbers, bools := c.counts[base.TextCell], c.counts[base.NumberCell], c.counts[base.BoolCell]
 	c.kind = base.TextCell
 	switch {
-	case c.isText:
+	case c.isText, base.IndexName(j.Columns.AsText, c.name) >= 0:
 	case numbers > 0 && texts+bools == 0:
 		c.kind = base.NumberCell
 	case bools > 0 && texts+numbers == 0:
