@@ -40,6 +40,10 @@ func TestParametersInSearches(t *testing.T) {
 			t.Errorf("%v: %v", value, e)
 		}
 	}
+	_ = mustFail(t, s.With(Params{"key": nil}), "INSERT $key AS cat", CodeSyntax)
+	if got := exec(t, s.With(Params{"ranks": []float64{1, 3}}), "SELECT rank WHERE rank IN $ranks").Rows; len(got) != 2 {
+		t.Errorf("floats as a list give %v", got)
+	}
 	_ = mustFail(t, with, "NEW SEMANTLE WHERE word != $w", CodeSyntax)
 	exec(t, s, "INSERT $cat AS cat; GET $cat") // Without parameters it is a word.
 }

@@ -127,3 +127,28 @@ func TestAnAppendedFileTakesTheModelsTextFields(t *testing.T) {
 		t.Errorf("got %#v", r.Rows)
 	}
 }
+
+func TestAppendingLosesNothing(t *testing.T) {
+	inScratchFolder(t)
+	s := toySession(t)
+	if err := os.WriteFile("plain.csv", []byte("body,day\na cat,1\na king,2\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	// An empty model takes on what the import says of it.
+	r := exec(t, s, "CREATE MODEL notes DIMENSIONS 5; IMPORT 'plain.csv' AS notes TEXT body USING toy APPEND; SHOW FIELDS")
+	if r.Summary.Get("exact_keys") != true || r.Summary.Get("text_model") != "toy" {
+		t.Errorf("the model has %v", r.Summary)
+	}
+	if e := mustFail(t, s, "IMPORT 'plain.csv' AS notes TEXT body APPEND", CodeInvalid); !strings.Contains(e.Message, "KEY") {
+		t.Errorf("rows with no ids: %v", e)
+	}
+}
+
+func TestEachLineIsOneQuery(t *testing.T) {
+	s := newSession(t, Options{Stdin: strings.NewReader("Words\r\n\n red car \nTiger, Dragon\n\"Tiger, Dragon\"\n")})
+	exec(t, s, "CREATE MODEL m DIMENSIONS 1; INSERT Words [1], 'red car' [1], 'Tiger, Dragon' [1]")
+	got := column(exec(t, s, "NEAR EACH IN STDIN LIMIT 1"), "query")
+	if want := []string{"Words", "red car", "Tiger, Dragon", "Tiger, Dragon"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -106,8 +106,8 @@ func (c *command) addParam(arg string) error {
 	if isJSON {
 		var (
 			whole  int64
-			vector []float32
-			list   [][]float32
+			vector []float64
+			list   [][]float64
 		)
 		switch data := []byte(text); {
 		case json.Unmarshal(data, &value) != nil:

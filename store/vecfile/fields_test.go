@@ -59,7 +59,7 @@ var tables = []struct {
 	want, warning string
 }{
 	{"year", fixture("field-in-vector.csv"), Options{Limit: 2},
-		"d1[0.9 0.1 0.1],year=1999 d2[0.1 0.9 0.1],year=2004", "FIELDS (year), or else use VECTOR (year, x, y, z)"},
+		"d1[0.9 0.1 0.1],year=1999 d2[0.1 0.9 0.1],year=2004", "VECTOR (x, y, z), or else use VECTOR (year, x, y, z)"},
 	{"year as a field", fixture("field-in-vector.csv"), Options{Limit: 1, Fields: list("YEAR")},
 		"d1[0.9 0.1 0.1],year=1999", ""},
 	{"vector by name", fixture("field-in-vector.csv"), Options{Limit: 1, Vector: list("y", "Year", "x")},

@@ -167,6 +167,10 @@ func (r *Reader) Text() string {
 	return r.records.Text()
 }
 
+// NumbersRows reports whether the keys are just the rows' numbers, as under Options.Text in a
+// file with no column of ids. It is known after the first Read.
+func (r *Reader) NumbersRows() bool { return r.records != nil && r.records.NumbersRows() }
+
 // Format returns the format that was detected.
 func (r *Reader) Format() Format { return r.format }
 

@@ -105,6 +105,9 @@ func (e *Expr) nullIfAny(operands []*Expr) {
 		return false
 	}
 	e.null = null
+	if number := e.number; number != nil {
+		e.null = func(r Row) bool { return math.IsNaN(number(r)) } // Division by zero gives NULL too.
+	}
 	if test := e.truth; test != nil {
 		e.truth = func(r Row) bool { return test(r) && !null(r) }
 		e.falsity = func(r Row) bool { return !test(r) && !null(r) }

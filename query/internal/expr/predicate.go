@@ -38,6 +38,9 @@ func (s *Scope) comparison(n *Node) (*Expr, error) {
 		return nil, errorAt(first.Span, "this is text, so it has no order with a number; put the number in quotes "+
 			"to compare them as text")
 	case left.null != nil && left.text != nil && s.namesColumn(other):
+	case left.null != nil && left.text != nil && other.op == nameLeaf:
+		// Taken for text, a misspelt column would quietly differ from every value.
+		return nil, errorAt(other.Span, "there is no column %.60q; if it is text, put it in single quotes", other.text)
 	case left.kind == truth && left.null != nil:
 		right, err := s.expect(other, truth)
 		if err != nil {
@@ -119,6 +122,12 @@ func (s *Scope) in(n *Node) (*Expr, error) {
 		items = nil
 		for _, word := range words {
 			items = append(items, syntax.Word{Text: word, Span: file.Span})
+		}
+	}
+	for _, item := range n.list {
+		bare := item.End-item.Start == len(item.Text)
+		if left.null != nil && bare && strings.EqualFold(item.Text, "null") {
+			return nil, errorAt(item.Span, "nothing equals NULL; test for it with IS NULL or IS NOT NULL")
 		}
 	}
 	switch {

@@ -46,6 +46,7 @@ func parseDelete(p *syntax.Parser) stmt.Action {
 		p.Lacks("DELETE FROM needs WHERE and a condition; WHERE true removes every word")
 	}
 	where := expr.Parse(p)
+	p.RequireParams()
 	return stmt.Writing(func(c *stmt.Call, st *store.Store) (*stmt.Result, error) {
 		v, err := c.ViewOf(model)
 		if err != nil {
@@ -54,7 +55,12 @@ func parseDelete(p *syntax.Parser) stmt.Action {
 		if v.Info().Words == 0 {
 			return deleted(v, 0), nil // It may not have the condition's fields yet, as on a script's first run.
 		}
-		remove := func(b *store.Batch, row expr.Row) { b.Delete(row.Word) }
+		remove := func(b *store.Batch, rows []expr.Row) error {
+			for _, row := range rows {
+				b.Delete(row.Word)
+			}
+			return nil
+		}
 		count, err := changeWhere(c, st.Model(v.Info().Name), c.Scope(v), where, remove)
 		return deleted(v, count), err
 	})

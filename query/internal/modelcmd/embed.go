@@ -1,6 +1,7 @@
 package modelcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,31 +9,61 @@ import (
 
 	"github.com/cluedb/cluedb/query/internal/errs"
 	"github.com/cluedb/cluedb/query/internal/stmt"
+	"github.com/cluedb/cluedb/solve"
 	"github.com/cluedb/cluedb/store"
 )
 
+// embedBatch is how many texts an embedder gets at once.
+const embedBatch = 256
+
 // embedding returns the rows of a file, with vectors made of their texts.
 func (im *importer) embedding(c *stmt.Call, file blamedReader) (*embeddedRows, error) {
-	// New texts must be embedded as those of the model were, or their vectors would not be comparable.
-	like, exists := findModel(c, im.name.Text)
-	switch appending := exists && im.append; {
-	case appending && im.using.Text != "" && like.TextModel != "" && im.using.Text != like.TextModel:
-		return nil, errs.InvalidAt(im.using.Span, "the texts of %s were embedded with %s", like.Name, like.TextModel)
-	case !appending:
-		// An import leaves its model in use, so the second run of a script starts from that one.
-		like, exists = findModel(c, c.Model())
-		if !exists || like.TextModel == "" && (like.ExactKeys || like.Words == 0) {
-			like = store.Info{Name: stmt.Starter, Words: 1}
-		}
+	target, _ := findModel(c, im.name.Text)
+	rows := &embeddedRows{ctx: c.Ctx, file: file, appending: im.append && target.Words > 0}
+	name, using := c.Model(), im.using
+	switch {
+	case rows.appending && using.Text != "" && target.TextModel != "" && using.Text != target.TextModel:
+		return nil, errs.InvalidAt(using.Span, "the texts of %s were embedded with %s", target.Name, target.TextModel)
+	case rows.appending:
+		name = target.Name // New vectors must be comparable with the old.
+	case using.Text != "":
+		name = using.Text
+	case c.Embedder != nil:
+		rows.TextEmbedder = c.OwnEmbedder()
+		return rows, nil
 	}
-	embedder, err := c.EmbedderFor(like, im.using)
+	v, err := c.View(name)
+	// An import leaves its model in use, so a script's second run starts from a model of records.
+	if err == nil && !rows.appending && using.Text == "" && v.Info().TextModel == "" && !v.HasWords() {
+		v, err = c.View(stmt.Starter)
+	}
 	if err != nil {
-		return nil, err
+		return nil, errs.Blame(using.Span, err)
 	}
-	if embedder.Words != nil && embedder.Words.Info().Name == im.name.Text && im.replace {
+	rows.TextEmbedder, err = c.EmbedderFor(v, using)
+	if err == nil && rows.wordModel() == im.name.Text && im.replace {
 		return nil, errs.InvalidAt(im.name.Span, "%s would replace the word model that embeds it", im.name.Text)
 	}
-	return &embeddedRows{TextEmbedder: embedder, ctx: c.Ctx, file: file}, nil
+	return rows, err
+}
+
+// wordModel names the model that embeds the texts, or none for the program's embedder.
+func (r *embeddedRows) wordModel() string {
+	if r.Words == nil {
+		return ""
+	}
+	return r.Words.Info().Name
+}
+
+// warnOfDependents tells which models' texts were embedded with one that has just been replaced or dropped.
+func warnOfDependents(c *stmt.Call, name string) {
+	models, _ := c.ListModels() // The statement has succeeded, with or without this.
+	for _, m := range models {
+		if m.TextModel == name && m.Name != name {
+			c.Warn("the texts of %s were embedded with %s; unless that gets the same vectors again, import them "+
+				"again before you search them with TEXT", m.Name, name)
+		}
+	}
 }
 
 // embeddedRows is a source that embeds texts in batches, as an embedder may send a request for each.
@@ -42,6 +73,9 @@ type embeddedRows struct {
 	file  blamedReader
 	batch []store.Record
 	last  store.Record
+
+	appending        bool // to a model that has records
+	read, understood bool // any text so far
 }
 
 func (r *embeddedRows) Read() (string, []float32, error) {
@@ -55,14 +89,22 @@ func (r *embeddedRows) Read() (string, []float32, error) {
 }
 
 func (r *embeddedRows) fill() error {
-	const batchSize = 256
 	var texts []string
-	for len(texts) < batchSize {
+	for len(texts) < embedBatch {
 		key, _, err := r.file.Read()
-		if errors.Is(err, io.EOF) && len(texts) > 0 {
+		ended := errors.Is(err, io.EOF)
+		if ended && len(texts) > 0 {
 			break
-		} else if err != nil {
+		}
+		switch {
+		case ended && r.read && !r.understood:
+			return errs.Invalid("%s knows no word of any text; USING names another word model",
+				cmp.Or(r.wordModel(), "the embedder"))
+		case err != nil:
 			return err
+		case r.appending && r.file.NumbersRows():
+			return errs.Invalid("the file has no column of ids, and its rows' numbers as keys would overwrite other " +
+				"records; choose a column with KEY")
 		}
 		texts = append(texts, r.file.Text())
 		r.batch = append(r.batch, store.Record{Key: key, Fields: maps.Clone(r.file.Fields())})
@@ -73,6 +115,7 @@ func (r *embeddedRows) fill() error {
 	}
 	for i, vector := range vectors {
 		r.batch[i].Vector = vector
+		r.read, r.understood = true, r.understood || solve.Length(vector) > 0
 	}
 	return nil
 }

@@ -19,8 +19,9 @@ var exportStatement = stmt.Statement{
 		Syntax:  "EXPORT model TO 'file'|STDOUT [FORMAT word2vec|word2vec-binary|glove|csv|jsonl|npy|coder]",
 		About: "Without `FORMAT`, the file's ending decides, and `.gz` or `.zst` after it compresses. The floats " +
 			"read back bit for bit, in the same order. A file that is there is replaced only on success, and never " +
-			"if it is read-only. `csv` and `jsonl` keep the fields. `STDOUT` gets the vectors and nothing else, by " +
-			"default as `jsonl`.",
+			"if it is read-only. `csv` and `jsonl` keep the fields, but only `BACKUP` keeps what `KEY` and `TEXT` " +
+			"said of the model. `STDOUT` gets the vectors and nothing else, by default as `jsonl`; other statements " +
+			"of the same run still print there.",
 		Examples: []string{"CREATE MODEL tiny DIMENSIONS 2; INSERT up [0, 1]; EXPORT tiny TO 'tiny.csv'"},
 		Fields:   "No rows. Summary: `model`, `words`, `dimensions`, `format`, `files`.",
 	},

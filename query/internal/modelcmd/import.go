@@ -188,6 +188,9 @@ func (im *importer) load(c *stmt.Call, st *store.Store, file syntax.Word, open o
 	if imported.Alphabetical && !imported.ExactKeys {
 		c.Warn("the words are in alphabetical order, so rank does not mean frequency")
 	}
+	if im.replace {
+		warnOfDependents(c, imported.Name)
+	}
 	result := useModel(c, "Imported", imported.Info)
 	result.Note("format", string(reader.Format()), "duplicates", imported.Duplicates,
 		"zero_vectors", imported.ZeroVectors)
@@ -195,6 +198,9 @@ func (im *importer) load(c *stmt.Call, st *store.Store, file syntax.Word, open o
 		result.Note("inserted", inserted, "overwritten", imported.Overwritten)
 		result.Message = fmt.Sprintf("Added %s to %s and overwrote %d; it has %s.", prose.Count(inserted, "new word"),
 			imported.Name, imported.Overwritten, prose.Count(imported.Words, "word"))
+	}
+	if texts, ok := rows.(*embeddedRows); ok && texts.wordModel() != "" {
+		result.Message += " The texts were embedded with " + texts.wordModel() + "."
 	}
 	return result, nil
 }
@@ -205,8 +211,8 @@ func (im *importer) write(c *stmt.Call, st *store.Store, rows store.Source) (sto
 		Replace: im.replace, Append: im.append, NoIndex: im.noIndex, Progress: c.Counter("indexing"),
 		ExactKeys: im.key.Text != "" || im.text.Text != "",
 	}
-	if texts, ok := rows.(*embeddedRows); ok && texts.Words != nil {
-		opts.TextModel = texts.Words.Info().Name
+	if texts, ok := rows.(*embeddedRows); ok {
+		opts.TextModel = texts.wordModel()
 	}
 	imported, err := st.Import(c.Ctx, im.name.Text, rows, opts)
 	if errors.Is(err, store.ErrModelExists) {

@@ -237,6 +237,9 @@ func parseDrop(p *syntax.Parser) stmt.Action {
 			c.Use(stmt.Starter)
 		}
 		c.Forget(name.Text)
+		if name.Text != stmt.Starter { // That installs itself again.
+			warnOfDependents(c, name.Text)
+		}
 		result.Message = "Dropped " + name.Text + "."
 		return result, nil
 	})

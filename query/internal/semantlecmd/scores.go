@@ -181,7 +181,7 @@ func (t *gameTerms) clauses(p *syntax.Parser) []syntax.Clause {
 			if p.Err() == nil {
 				t.whereText = p.Source(p.Since(start))
 			}
-			if p.HasParam(p.Since(start)) {
+			if _, found := p.FindParam(p.Since(start)); found && p.HasParams() {
 				p.FailAt(p.Since(start),
 					"the game keeps its WHERE for later statements, so that can have no parameters")
 			}

@@ -19,16 +19,23 @@ type TextEmbedder struct {
 	Words *View
 }
 
+// HasWords reports whether a model's keys seem to be words, as opposed to the ids of records.
+func (v *View) HasWords() bool {
+	info := v.Info()
+	return info.Words > 0 && !info.ExactKeys && (info.ByFrequency || len(v.Snapshot.Columns()) == 0)
+}
+
 // EmbedderFor returns what embeds text for a model: the word model that using names or that
 // embedded the model, else the program's embedder, else the model's own words.
-func (c *Call) EmbedderFor(model store.Info, using syntax.Word) (TextEmbedder, error) {
+func (c *Call) EmbedderFor(of *View, using syntax.Word) (TextEmbedder, error) {
+	model := of.Info()
 	name := cmp.Or(using.Text, model.TextModel)
 	switch {
 	case name == "" && c.Embedder != nil:
-		return TextEmbedder{Embed: c.checkedEmbedder}, nil
-	case name == "" && (model.ExactKeys || model.Words == 0):
+		return c.OwnEmbedder(), nil
+	case name == "" && !of.HasWords():
 		return TextEmbedder{}, errs.Invalid("model %s has no words to embed a text with; if its vectors come from a "+
-			"word model, name that after the text, as in TEXT '…' USING starter", model.Name)
+			"word model, name that with USING, as in TEXT … USING starter", model.Name)
 	}
 	v, err := c.View(cmp.Or(name, model.Name))
 	if err != nil {
@@ -40,6 +47,9 @@ func (c *Call) EmbedderFor(model store.Info, using syntax.Word) (TextEmbedder, e
 	}
 	return TextEmbedder{v.EmbedAll, v}, nil
 }
+
+// OwnEmbedder returns the program's embedder, which it must have.
+func (c *Call) OwnEmbedder() TextEmbedder { return TextEmbedder{Embed: c.checkedEmbedder} }
 
 func (c *Call) checkedEmbedder(ctx context.Context, texts []string) ([][]float32, error) {
 	vectors, err := c.Embedder(ctx, texts)
@@ -54,7 +64,7 @@ func (c *Call) checkedEmbedder(ctx context.Context, texts []string) ([][]float32
 
 // Embed returns the vector of a TEXT term. If the model's own words made it, those are its keys.
 func (c *Call) Embed(v *View, text syntax.Term) (solve.Term, error) {
-	embedder, err := c.EmbedderFor(v.Info(), text.Using)
+	embedder, err := c.EmbedderFor(v, text.Using)
 	if err != nil {
 		return solve.Term{}, errs.Blame(text.Span, err)
 	}

@@ -15,14 +15,8 @@ import (
 var listTitle = regexp.MustCompile(`(?i)^(words?|cards|secrets|word ?list)$|:$`)
 
 // ReadWordList reads words from a list, a grid, or a table's column of words.
-func (c *Call) ReadWordList(v *View, file syntax.Word) ([]string, error) {
-	return c.ReadWordsFrom(v, Input{Word: file})
-}
-
-// ReadWordsFrom is [Call.ReadWordList] for any input.
-func (c *Call) ReadWordsFrom(v *View, in Input) (words []string, err error) {
-	file := in.Word
-	text, err := c.ReadText(in)
+func (c *Call) ReadWordList(v *View, file syntax.Word) (words []string, err error) {
+	text, err := c.ReadText(Input{Word: file})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -27,7 +28,7 @@ func (p *Parser) expand(t Token) ([]Token, error) {
 	}
 	value, ok := p.params[t.Text[1:]]
 	if !ok {
-		return nil, fmt.Errorf("the parameter %s has no value; quote it if it is a word", t.Text)
+		return nil, errNoValue(t)
 	}
 	tokens, err := appendTokens(nil, reflect.ValueOf(value), 0)
 	if err != nil {
@@ -89,12 +90,47 @@ func appendNumber(tokens []Token, v reflect.Value) ([]Token, error) {
 	return append(tokens, Token{Kind: Bare, Text: text}), nil
 }
 
-// HasParam reports whether the text of a span uses a parameter.
-func (p *Parser) HasParam(span Span) bool {
+// FindParam returns the first word in a span of the text that has the form of a parameter.
+func (p *Parser) FindParam(span Span) (Token, bool) {
 	for t := Scan(p.text, span.Start); t.Kind != End && t.Start < span.End; t = Scan(p.text, t.End) {
-		if len(p.params) > 0 && t.Kind == Bare && IsParam(t.Text) {
-			return true
+		if t.Kind == Bare && IsParam(t.Text) {
+			return t, true
 		}
 	}
-	return false
+	return Token{}, false
+}
+
+// HasParams reports whether the statement was given any parameters.
+func (p *Parser) HasParams() bool { return len(p.params) > 0 }
+
+// RequireParams fails if the text so far has a "$name" that was taken for a word. In a condition
+// that changes records, a forgotten parameter could otherwise make all of them pass.
+func (p *Parser) RequireParams() {
+	if t, found := p.FindParam(p.Since(0)); found && !p.HasParams() {
+		p.FailAt(t.Span, "%v", errNoValue(t))
+	}
+}
+
+func errNoValue(t Token) error {
+	return fmt.Errorf("the parameter %s has no value; quote it if it is a word", t.Text)
+}
+
+// fromParam reports whether the next token is part of a parameter's value.
+func (p *Parser) fromParam() bool {
+	return p.token.Kind != End && (p.token.Start == p.token.End || p.HasParams() && IsParam(p.Source(p.token.Span)))
+}
+
+// refuseNull fails where a word is wanted and a parameter is NULL, which is no word.
+func (p *Parser) refuseNull() {
+	if p.token.Is("NULL") && p.fromParam() {
+		p.FailAt(p.token.Span, "this parameter is NULL, which is no word or name")
+	}
+}
+
+// vectorAsList lets a parameter's floats stand for a list of numbers.
+func (p *Parser) vectorAsList() {
+	if p.token.Is("[") && p.fromParam() {
+		p.token.Text = "("
+		p.pending[slices.IndexFunc(p.pending, func(t Token) bool { return t.Is("]") })].Text = ")"
+	}
 }

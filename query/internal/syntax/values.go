@@ -57,6 +57,7 @@ func (p *Parser) Words(slot Slot, ends func(Token) bool) Word {
 }
 
 func (p *Parser) join(slot Slot, continues func() bool) Word {
+	p.refuseNull()
 	if !p.AtWord(slot) {
 		p.Unexpected()
 		return Word{}
@@ -78,6 +79,7 @@ func (p *Parser) join(slot Slot, continues func() bool) Word {
 
 // Items parses: "(" [ item { "," item } [ "," ] ] ")"
 func (p *Parser) Items(item func()) {
+	p.vectorAsList()
 	p.Require("(")
 	for count := 0; p.err == nil && !p.Accept(")"); count++ {
 		if count == MaxList {

@@ -85,6 +85,7 @@ func (p *Parser) product() []Term {
 // operand = text | word | literal | "(" sum ")"
 func (p *Parser) operand() (terms []Term) {
 	p.Expect(WordSlot)
+	p.refuseNull()
 	switch {
 	case p.AtText():
 		return []Term{p.Text()}

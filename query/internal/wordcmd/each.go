@@ -67,23 +67,22 @@ func parseEach(p *syntax.Parser) *batch {
 	return b
 }
 
-// read adds the queries of the file, if there is one.
-func (b *batch) read(c *stmt.Call, v *stmt.View) (err error) {
+// read adds the queries of the file, if there is one. Each line is one query as it stands, so
+// that the answers can be joined to their input.
+func (b *batch) read(c *stmt.Call, v *stmt.View) error {
 	if b.file == nil {
 		return nil
 	}
-	var items []string
-	if b.texts {
-		var text string
-		text, err = c.ReadText(*b.file)
-		items = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
-	} else {
-		items, err = c.ReadWordsFrom(v, *b.file)
-	}
-	for _, item := range items {
-		item = strings.TrimSpace(item)
-		if item != "" {
-			word := syntax.Word{Text: item, Span: b.file.Span}
+	text, err := c.ReadText(*b.file)
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if v.Vector(line) == nil {
+			line = strings.TrimSpace(line)
+		}
+		if !b.texts && v.Vector(line) == nil {
+			line = syntax.Unquote(line) // as CSV writes a key with a comma
+		}
+		if line != "" {
+			word := syntax.Word{Text: line, Span: b.file.Span}
 			b.queries = append(b.queries, termQuery(syntax.Term{Word: word, IsText: b.texts}))
 		}
 	}
@@ -215,7 +214,7 @@ func embedTogether(c *stmt.Call, v *stmt.View, group []query) (totals []stmt.Tot
 	if len(texts) < len(group) {
 		return nil, false, nil
 	}
-	embedder, err := c.EmbedderFor(v.Info(), syntax.Word{})
+	embedder, err := c.EmbedderFor(v, syntax.Word{})
 	if err != nil || embedder.Words != nil {
 		return nil, false, err
 	}

@@ -21,14 +21,15 @@ var nearStatement = stmt.Statement{
 			"NEAR EACH [TEXT] (query, …) | IN FILE 'file' | IN STDIN [the same clauses]",
 		About: "The sum's own words are left out. `THRESHOLD` is the least similarity. The index may miss a few of " +
 			"the nearest words; `EXACT` looks at them all. `HELP SUMS` and `HELP EXPRESSIONS` say more.\n\n" +
-			"`EACH` runs many searches as one batch, with `LIMIT` for each. A list holds sums and a file words; " +
-			"after `TEXT`, each item or line is a text. A query that the model lacks is skipped with a warning.",
+			"`EACH` runs many searches as one batch, with `LIMIT` for each. A list holds sums, and a file one word " +
+			"or key on each line; after `TEXT`, each item or line is a text. All share one `WHERE`, which therefore " +
+			"has no `similarity`. A query that the model lacks is skipped with a warning.",
 		Examples: []string{
 			"NEAR king - man + woman",
 			"NEAR 2*ocean + (cold - warm)/2 LIMIT 5 EXACT",
 			"NEAR 'ice cream' WHERE pos = adjective AND rank <= 20000",
 			"NEAR TEXT 'how do you cook rice?' LIMIT 3",
-			"NEAR EACH (cat, king - man + woman) LIMIT 2", "NEAR EACH IN FILE 'words.txt' LIMIT 1",
+			"NEAR EACH (cat, king - man + woman) LIMIT 2", "NEAR EACH IN FILE 'deck.txt' LIMIT 1",
 		},
 		Fields: "Rows: `word`, `similarity`, `rank` and the model's fields; under `EACH`, `query` first. Summary: " +
 			"`model`.",

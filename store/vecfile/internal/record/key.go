@@ -51,13 +51,17 @@ func (r *Reader) checkID(key string, id cell) error {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", r.table.Position(), base.Malformed(
-		"the rows with %s %s and %s would both have the key %s; use KEY %s to keep them all",
+		"the rows with %s %s and %s would both have the key %s; use KEY %s, or another column that "+
+			"differs in every row",
 		id.column.name, base.Excerpt(earlier), base.Excerpt(id.text), base.Excerpt(key),
 		base.ClauseName(id.column.name)))
 }
 
 // choosesKey reports whether the decoder only numbers the rows, and leaves it to chooseKey to do better.
 func (r *Reader) choosesKey() bool { return r.job.Columns.Text != "" && r.job.Columns.Key == "" }
+
+// NumbersRows reports whether the keys are just the rows' numbers.
+func (r *Reader) NumbersRows() bool { return r.choosesKey() && !r.keyChosen }
 
 // chooseKey takes the keys from the likeliest column that has a different one for every row.
 func (r *Reader) chooseKey() {
@@ -71,6 +75,7 @@ func (r *Reader) chooseKey() {
 		for i := range r.held {
 			r.held[i].key = keys[i]
 		}
+		r.keyChosen = true
 		c.kept = r.job.Columns.AsksForField(c.name)
 		if i > 0 {
 			r.warnNotKey(candidates[0], fmt.Sprintf("in %q", c.name))

@@ -28,10 +28,11 @@ type Reader struct {
 	ids     map[string]string  // by key
 	rows    int
 
-	held   []row
-	ended  bool
-	values map[string]any
-	text   string
+	held      []row
+	ended     bool
+	values    map[string]any
+	text      string
+	keyChosen bool // from a column, by chooseKey
 }
 
 type row struct {

@@ -125,9 +125,9 @@ func parseList(list []byte, vector []float32) error {
 		if count < len(vector) {
 			vector[count] = value
 		}
-		rest = trimLeftBlanks(rest[n:])
+		rest = trimLeftSpace(rest[n:])
 		if len(rest) > 0 && rest[0] == ',' {
-			rest = trimLeftBlanks(rest[1:])
+			rest = trimLeftSpace(rest[1:])
 		}
 	}
 	if count != len(vector) {
@@ -151,10 +151,20 @@ func trimBrackets(list []byte) []byte {
 	if n := len(list); n >= 2 && (list[0] == '[' && list[n-1] == ']' || list[0] == '{' && list[n-1] == '}') {
 		list = list[1 : n-1]
 	}
-	return trimLeftBlanks(list)
+	return trimLeftSpace(list)
 }
 
-func isListSeparator(c byte) bool { return c == ',' || isBlankByte(c) }
+func isListSeparator(c byte) bool { return c == ',' || isListSpace(c) }
+
+// NumPy wraps a long array over several lines.
+func isListSpace(c byte) bool { return isBlankByte(c) || c == '\n' || c == '\r' }
+
+func trimLeftSpace(text []byte) []byte {
+	for len(text) > 0 && isListSpace(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
 
 func widthError(found, dimensions int) error {
 	return base.Malformed("the row has %s, but the file's vectors have %d", base.Plural(found, "number"), dimensions)

@@ -23,6 +23,11 @@ func (t *table) chooseVector() {
 	}
 	for i := range t.columns {
 		c := &t.columns[i]
+		if i != list && c.role == listColumn && t.headed && !t.asked.AsksForField(c.title) && list >= 0 &&
+			!slices.Contains(vectorNames, t.columns[list].name) {
+			t.warnings = append(t.warnings, fmt.Sprintf("took the vectors from %q, though %q has lists of numbers "+
+				"too; VECTOR chooses one", t.columns[list].title, c.title))
+		}
 		if i != list && (c.role == listColumn || c.role == numberColumn && t.asked.AsksForField(c.title)) {
 			c.role = ignoredColumn
 		}
@@ -45,7 +50,7 @@ func (t *table) chooseVector() {
 		}
 	}
 	if t.headed {
-		t.reviewStrays()
+		t.reviewOutliers()
 	} else {
 		t.reviewUnnamed()
 	}
@@ -79,9 +84,9 @@ func seriesSizes(columns []column) map[string]int {
 	return sizes
 }
 
-// reviewStrays looks at the columns of the vector that are outside its longest series. One that is plainly of
+// reviewOutliers looks at the columns of the vector that are outside its longest series. One that is plainly of
 // another sort, by its name or its values, becomes a field. The rest may be dimensions, so they stay with a warning.
-func (t *table) reviewStrays() {
+func (t *table) reviewOutliers() {
 	sizes := seriesSizes(t.columns)
 	var main *column
 	for i := range t.columns {
@@ -114,16 +119,17 @@ func (t *table) reviewStrays() {
 			doubtful = append(doubtful, c.title)
 		}
 	}
+	without := func(names []string) []string {
+		return slices.DeleteFunc(slices.Clone(all), func(name string) bool { return slices.Contains(names, name) })
+	}
 	if len(moved) > 0 && t.asked.Fields == nil {
 		t.warnings = append(t.warnings, fmt.Sprintf(
-			"kept %s out of the vector, as fields; confirm with FIELDS (%s), or else use VECTOR (%s)",
-			base.ListNames(moved), clauseList(moved), clauseList(all)))
+			"kept %s out of the vector, as fields; confirm with VECTOR (%s), or else use VECTOR (%s)",
+			base.ListNames(moved), clauseList(without(moved)), clauseList(all)))
 	}
 	if len(doubtful) > 0 {
-		all = slices.DeleteFunc(all, func(name string) bool { return slices.Contains(moved, name) })
-		warning := fmt.Sprintf(
-			"took %s for part of the vector; confirm with VECTOR (%s), or keep a column out as in FIELDS (%s)",
-			base.ListNames(doubtful), clauseList(all), clauseList(doubtful[:1]))
+		warning := fmt.Sprintf("took %s for part of the vector; confirm with VECTOR (%s), or list fewer columns "+
+			"there to keep the others as fields", base.ListNames(doubtful), clauseList(without(moved)))
 		if !hasSeries {
 			warning += "; to embed a column of text instead, name it with TEXT"
 		}
@@ -141,7 +147,7 @@ func (t *table) reviewUnnamed() {
 		large := slices.ContainsFunc(c.cells, func(text []byte) bool { return len(text) > 1 })
 		if c.role == numberColumn && large && len(c.cells) > 1 && countFunc(c.cells, isDigits) == len(c.cells) {
 			t.warnings = append(t.warnings, fmt.Sprintf("took column %d, which has whole numbers, for part of the "+
-				"vector; to make it a field, add a header and name it in FIELDS", i+1))
+				"vector; to make it a field, add a header and leave it out of VECTOR", i+1))
 			return
 		}
 	}
