@@ -60,6 +60,9 @@ var tables = []struct {
 }{
 	{"year", fixture("field-in-vector.csv"), Options{Limit: 2},
 		"d1[0.9 0.1 0.1],year=1999 d2[0.1 0.9 0.1],year=2004", "VECTOR (x, y, z), or else use VECTOR (year, x, y, z)"},
+	{"two lists", "word,title_vector,content_vector\nd1,\"[1, 2]\",\"[3, 4]\"\n", Options{Fields: []string{}},
+		"d1[1 2]", `"content_vector" has lists of numbers too`},
+	{"wrapped by NumPy", "word,embedding\nd1,\"[ 0.1  0.2\n  0.3]\"\n", Options{}, "d1[0.1 0.2 0.3]", ""},
 	{"year as a field", fixture("field-in-vector.csv"), Options{Limit: 1, Fields: list("YEAR")},
 		"d1[0.9 0.1 0.1],year=1999", ""},
 	{"vector by name", fixture("field-in-vector.csv"), Options{Limit: 1, Vector: list("y", "Year", "x")},

@@ -29,7 +29,7 @@ var nearStatement = stmt.Statement{
 			"NEAR 2*ocean + (cold - warm)/2 LIMIT 5 EXACT",
 			"NEAR 'ice cream' WHERE pos = adjective AND rank <= 20000",
 			"NEAR TEXT 'how do you cook rice?' LIMIT 3",
-			"NEAR EACH (cat, king - man + woman) LIMIT 2", "NEAR EACH IN FILE 'deck.txt' LIMIT 1",
+			"NEAR EACH (cat, king - man + woman) LIMIT 2", "NEAR EACH IN FILE 'queries.txt' LIMIT 1",
 		},
 		Fields: "Rows: `word`, `similarity`, `rank` and the model's fields; under `EACH`, `query` first. Summary: " +
 			"`model`.",
