@@ -99,7 +99,7 @@ func Reopen(opts badger.Options) (*badger.DB, error) {
 
 func open(opts badger.Options) (db *badger.DB, err error) {
 	if !opts.ReadOnly {
-		if err := requireDescriptors(opts.Dir); err != nil {
+		if err := cmp.Or(requireDescriptors(opts.Dir), requireAddressSpace()); err != nil {
 			return nil, err
 		}
 	}

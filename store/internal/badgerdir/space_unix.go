@@ -32,3 +32,14 @@ func freeBytes(dir string) (int64, error) {
 	}
 	return int64(stat.Bavail) * int64(stat.Bsize), nil //nolint:unconvert // The types differ between systems.
 }
+
+// requireAddressSpace fails unless the process may map a writer's files and still grow its heap, which Go does 64 MiB
+// at a time. A failure to grow the heap ends the process.
+func requireAddressSpace() error {
+	const forWriting = 192 << 20
+	reserved, err := unix.Mmap(-1, 0, forWriting, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return err
+	}
+	return unix.Munmap(reserved)
+}

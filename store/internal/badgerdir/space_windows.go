@@ -18,3 +18,6 @@ func freeBytes(dir string) (int64, error) {
 	err = windows.GetDiskFreeSpaceEx(path, &free, nil, nil)
 	return int64(free), err
 }
+
+// requireAddressSpace has no limit to check on Windows.
+func requireAddressSpace() error { return nil }
