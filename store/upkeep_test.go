@@ -89,21 +89,29 @@ func TestWritesDuringACompactionStayOnTopOfIt(t *testing.T) {
 	}
 }
 
-func TestSegmentsNeedFormat2UntilTheyAreCompacted(t *testing.T) {
+func TestALongLogMovesToSegmentsInSteps(t *testing.T) {
 	t.Parallel()
-	ctx, dir, entries := t.Context(), t.TempDir(), randomEntries(1, 1, MaxDimensions)
+	ctx, dir, entries := t.Context(), t.TempDir(), randomEntries(1, 262, MaxDimensions)
 	s := openStore(t, dir)
-	must(s.Import(ctx, "m", sourceOf(entries...), ImportOptions{NoIndex: true}))
-	check(s.Model("m").Batch(ctx, func(b *Batch) error {
-		for range 260 {
-			b.Put(entries[0].Word, entries[0].Vector)
-		}
-		return nil
-	}))
-	_, err := os.Stat(filepath.Join(dir, "segments"))
-	check(errors.Join(err, s.Close()))
+	must(s.Import(ctx, "m", sourceOf(entries[0]), ImportOptions{NoIndex: true}))
+	check(s.compacting.Acquire(ctx, 1)) // Compaction lags behind.
+	appendEntries(ctx, s, "m", entries[1:130])
+	appendEntries(ctx, s, "m", entries[130:255])
 	if got := formatOf(dir); got != 1 {
-		t.Errorf("the store has format %d", got)
+		t.Errorf("a log that fits needs format %d", got)
+	}
+	for _, e := range entries[255:] {
+		check(s.Model("m").Put(ctx, e.Word, e.Vector))
+	}
+	segments := must(os.ReadDir(filepath.Join(dir, "segments")))
+	if got := formatOf(dir); got != 2 || len(segments) < 4 {
+		t.Errorf("format %d with %d segments", got, len(segments))
+	}
+	expectModel(t, dir, referenceOf(entries), 261)
+	s.compacting.Release(1)
+	check(s.Close())
+	if got := formatOf(dir); got != 1 {
+		t.Errorf("the store has format %d after compaction", got)
 	}
 	expectModel(t, dir, referenceOf(entries), 0)
 }

@@ -45,28 +45,29 @@ func (w *writer) commit(tx *Tx) (unused []string, err error) {
 }
 
 // append commits records. They count only once a manifest, which is written last, refers to them.
-func (w *writer) append(tx *Tx) error {
-	m, size := tx.extended, 0
-	for _, record := range tx.records {
+func (w *writer) append(tx *Tx) (err error) {
+	m, records, size := tx.extended, tx.records, 0
+	for _, record := range records {
 		size += len(record)
 	}
-	m.LogBytes += size
-	var pairs []pair
-	toSegment := w.catalog.dir != "" && m.LogBytes > maxLogBytes(w.format)
+	toSegment := w.catalog.dir != "" && m.LogBytes+size > maxLogBytes(w.format)
 	if toSegment {
-		if err := w.requireSpace(0, m.LogBytes); err != nil {
+		end := segmentEnd(m, len(records), size)
+		if end > m.LogEnd {
+			records = nil
+		}
+		if err := w.requireSpace(0, m.LogBytes+size); err != nil {
 			return err
 		}
-		if err := tx.writeSegment(m, tx.records); err != nil {
+		m, err = tx.writeSegment(m, end)
+		if err != nil {
 			return err
 		}
-		m.LogEnd += uint64(len(tx.records))
-		m.SegmentsEnd, m.LogBytes = m.LogEnd, 0
-	} else {
-		for _, record := range tx.records {
-			pairs = append(pairs, pair{logKey(m.Log, m.LogEnd), record})
-			m.LogEnd++
-		}
+	}
+	var pairs []pair
+	for _, record := range records {
+		pairs = append(pairs, pair{logKey(m.Log, m.LogEnd), record})
+		m.LogEnd, m.LogBytes = m.LogEnd+1, m.LogBytes+len(record)
 	}
 	if err := w.writeManifest(m, pairs); err != nil {
 		return err

@@ -33,17 +33,31 @@ func maxLogBytes(format int) int {
 
 func segmentName(log string, end uint64) string { return fmt.Sprintf("%s-%016x", log, end) }
 
-// writeSegment copies m's records in Badger to a segment, followed by more.
-func (tx *Tx) writeSegment(m Manifest, more [][]byte) error {
-	dir, name := filepath.Join(tx.catalog.dir, segmentsName), segmentName(m.Log, m.LogEnd+uint64(len(more)))
+// segmentEnd returns where the next segment should end, given new records of some size. It takes them and all before
+// them, unless that would keep a small write waiting. The writes that follow then move the rest.
+func segmentEnd(m Manifest, records, size int) uint64 {
+	const step = 3 << 20
+	first := m.firstInBadger()
+	if m.LogBytes <= step || size > step || first == m.LogEnd {
+		return m.LogEnd + uint64(records)
+	}
+	return first + max(1, (m.LogEnd-first)*step/uint64(m.LogBytes))
+}
+
+// writeSegment makes a segment of m's records from the first in Badger up to end, and returns m with it. If end is past
+// the log's, the transaction's records are included.
+func (tx *Tx) writeSegment(m Manifest, end uint64) (Manifest, error) {
+	dir, name := filepath.Join(tx.catalog.dir, segmentsName), segmentName(m.Log, end)
 	err := os.Mkdir(dir, 0o777)
 	if err == nil {
 		err = atomicfile.SyncDir(tx.catalog.dir)
 	}
 	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
+		return m, err
 	}
-	return atomicfile.Write(filepath.Join(dir, name), func(w io.Writer) error {
+	moving := m
+	moving.LogEnd = min(end, m.LogEnd)
+	err = atomicfile.Write(filepath.Join(dir, name), func(w io.Writer) error {
 		var buffer []byte
 		write := func(key string, payload []byte) error {
 			buffer = binary.LittleEndian.AppendUint32(buffer[:0], uint32(len(payload)))
@@ -53,18 +67,23 @@ func (tx *Tx) writeSegment(m Manifest, more [][]byte) error {
 		}
 		next := m.firstInBadger()
 		writeRecord := func(payload []byte) error {
-			next++
+			next, m.LogBytes = next+1, max(0, m.LogBytes-len(payload))
 			return write(logKey(m.Log, next-1), payload)
 		}
 		err := write(name, binary.LittleEndian.AppendUint64(nil, next))
 		if err == nil {
-			err = tx.ReadLog(m, next, writeRecord)
+			err = tx.ReadLog(moving, next, writeRecord)
 		}
-		for i := 0; i < len(more) && err == nil; i++ {
-			err = writeRecord(more[i])
+		for next < end && err == nil {
+			err = writeRecord(tx.records[next-m.LogEnd])
 		}
 		return err
 	})
+	m.SegmentsEnd = end
+	if end >= m.LogEnd {
+		m.LogEnd, m.LogBytes = end, 0
+	}
+	return m, err
 }
 
 // ReadSegments is [Tx.ReadLog] for the records that are in segments. It needs no transaction, but without
