@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/cluedb/cluedb/store"
 )
 
 func TestParametersAreValues(t *testing.T) {
@@ -46,4 +48,15 @@ func TestParametersInSearches(t *testing.T) {
 	}
 	_ = mustFail(t, with, "NEW SEMANTLE WHERE word != $w", CodeSyntax)
 	exec(t, s, "INSERT $cat AS cat; GET $cat") // Without parameters it is a word.
+}
+
+func TestAFloat32FieldEqualsItsParameter(t *testing.T) {
+	s, price := toySession(t), float32(19.99)
+	record := store.Record{Key: "cat", Vector: []float32{1, 0, 0, 0, 0}, Fields: map[string]any{"price": price}}
+	if err := storeOf(s).Model("toy").PutRecord(t.Context(), record); err != nil {
+		t.Fatal(err)
+	}
+	if got := exec(t, s.With(Params{"p": price}), "SELECT word WHERE price = $p AND price = 19.99").Rows; len(got) != 1 {
+		t.Errorf("got %v", got)
+	}
 }

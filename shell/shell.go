@@ -94,7 +94,7 @@ func open(signals *signals, opts Options, prompting bool) (err error) {
 	}
 	s.session = query.NewSession(st, s.opts.Session)
 	defer func() {
-		if closeErr := st.Close(); closeErr != nil {
+		if closeErr := st.Shutdown(signals.ctx); closeErr != nil {
 			err = fmt.Errorf("close the store: %w", closeErr)
 		}
 	}()

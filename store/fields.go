@@ -8,6 +8,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cluedb/cluedb/store/internal/fault"
@@ -211,6 +212,9 @@ func encodeValue(v reflect.Value) (Kind, string, error) {
 		return 0, "", invalid("a value is a string, a number or a bool, not %s", v.Type())
 	case math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0):
 		return 0, "", invalid("a number must be finite; nil stands for a missing one")
+	case v.Float() != 0 && v.Kind() == reflect.Float32:
+		// float32(19.99) means 19.99, not 19.989999771118164.
+		number, _ = strconv.ParseFloat(strconv.FormatFloat(v.Float(), 'g', -1, 32), 64)
 	case v.Float() != 0: // -0 becomes 0, so that equal fields have equal bytes.
 		number = v.Float()
 	}

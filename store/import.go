@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,7 @@ type ImportOptions struct {
 	// Progress, unless nil, is told how many rows the graph has linked.
 	Progress func(done, total int)
 	// Append writes the rows into the model of that name, if there is one, all or none. A row
-	// replaces the record with its key, fields too, and the model keeps its other properties.
+	// replaces the record with its key, fields too, and only an empty model takes on ExactKeys and TextModel.
 	Append bool
 	// ExactKeys and TextModel become the model's; see [Info].
 	ExactKeys bool
@@ -72,7 +73,7 @@ func (s *Store) Import(ctx context.Context, name string, src Source, opts Import
 	switch {
 	case err != nil:
 	case appending:
-		return s.Model(name).appendRows(ctx, b, report)
+		return s.Model(name).appendRows(ctx, b, report, opts)
 	case opts.NoIndex:
 	case opts.Graph != nil:
 		err = b.setGraph(index.ReadGraph(opts.Graph, b.rows))
@@ -91,7 +92,7 @@ func (s *Store) Import(ctx context.Context, name string, src Source, opts Import
 	}
 	err = s.add(ctx, report.Info, b, opts.Replace)
 	if opts.Append && errors.Is(err, ErrModelExists) {
-		return s.Model(name).appendRows(ctx, b, report) // Another writer has made it meanwhile.
+		return s.Model(name).appendRows(ctx, b, report, opts) // Another writer has made it meanwhile.
 	}
 	if err != nil {
 		return ImportReport{}, err
@@ -129,10 +130,17 @@ func (r *recordSource) Read() (string, []float32, error) {
 func (r *recordSource) Fields() map[string]any { return r.last.Fields }
 
 // appendRows writes the rows of b as one batch.
-func (m *Model) appendRows(ctx context.Context, b *base, report ImportReport) (ImportReport, error) {
+func (m *Model) appendRows(
+	ctx context.Context, b *base, report ImportReport, opts ImportOptions,
+) (ImportReport, error) {
 	rows := newSnapshot(catalog.Manifest{Dimensions: b.rows.Dimensions()}, b)
 	err := m.Update(ctx, func(before *Snapshot, batch *Batch) error {
 		report.Info = before.Info()
+		if before.Len() == 0 {
+			report.ExactKeys = report.ExactKeys || opts.ExactKeys
+			report.TextModel = cmp.Or(opts.TextModel, report.TextModel)
+			batch.info = &report.Info
+		}
 		for e := range rows.Entries() {
 			if _, exists := before.find(e.Word); exists {
 				report.Overwritten++

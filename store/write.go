@@ -70,6 +70,9 @@ func (m *Model) commit(ctx context.Context, batch func(*Snapshot) (*Batch, error
 		if err != nil || len(changes) == 0 {
 			return err
 		}
+		if b.info != nil {
+			manifest.ExactKeys, manifest.TextModel = b.info.ExactKeys, b.info.TextModel
+		}
 		hasFields := func(c change) bool { return c.fields != Fields{} }
 		manifest.HasFields = manifest.HasFields || slices.ContainsFunc(changes, hasFields)
 		manifest.Words, manifest.Pending = words, manifest.Pending+len(changes)
@@ -83,7 +86,10 @@ func (m *Model) commit(ctx context.Context, batch func(*Snapshot) (*Batch, error
 }
 
 // A Batch collects writes for [Model.Batch], which validates them. It copies what it is given.
-type Batch struct{ writes []write }
+type Batch struct {
+	writes []write
+	info   *Info // unless nil, the model takes its ExactKeys and TextModel
+}
 
 // A write is a change as it is asked for, which may keep parts of the record that is there.
 type write struct {
