@@ -3,7 +3,6 @@ package index
 import (
 	"context"
 	"runtime"
-	"slices"
 
 	"github.com/cluedb/cluedb/index/internal/offheap"
 	"github.com/cluedb/cluedb/index/internal/simd"
@@ -69,13 +68,6 @@ func (r *Rows) Append(v []float32) *Rows {
 	grown.codes, grown.scales = append(grown.codes, make([]int8, r.stride)...), append(grown.scales, 0)
 	grown.rowAt, grown.nodeOf = append(grown.rowAt, 0), append(grown.nodeOf, 0)
 	grown.encode(r.Len())
-	return &grown
-}
-
-// Grow returns the same rows with room for n more, so that appending those copies nothing.
-func (r *Rows) Grow(n int) *Rows {
-	grown := *r
-	grown.vectors, grown.codes = slices.Grow(r.vectors, n*r.dims), slices.Grow(r.codes, n*r.stride)
 	return &grown
 }
 

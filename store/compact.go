@@ -97,10 +97,6 @@ func (m *Model) replayOnto(ctx context.Context, b *base, id string, from catalog
 			changes, err = s.readChanges(tx.ReadLog, upTo)
 			return err
 		})
-		if len(changes) > 0 && len(s.delta.words) == 0 {
-			// A writer is at work. Making room for it here spares its writes the copying of a large delta.
-			s.delta.rows = s.delta.rows.Grow(b.rows.Len() / 3)
-		}
 		if err == nil {
 			s, err = s.apply(changes, upTo)
 		}

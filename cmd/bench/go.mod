@@ -32,6 +32,7 @@ require (
 	github.com/hbollon/go-edlib v1.8.0 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/kljensen/snowball v0.10.0 // indirect
+	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/viterin/partial v1.1.0 // indirect
 	github.com/viterin/vek v0.4.2 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
