@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -46,8 +47,11 @@ func exactText(value any) (string, error) {
 			return "'" + v, nil
 		}
 		return v, nil
+	case int, float32, float64, bool:
+		text, err := json.Marshal(v)
+		return string(text), err
 	}
-	// The value is cut out of a row's JSON, so that both formats write it alike.
+	// A list or an object is cut out of a row's JSON, so that both formats write it alike.
 	row, err := appendJSON(nil, query.Fields{{Value: value}})
 	return strings.TrimSuffix(strings.TrimPrefix(string(row), `{"":`), "}"), err
 }
