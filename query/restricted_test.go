@@ -163,6 +163,20 @@ func TestWorkForOneRowIsBounded(t *testing.T) {
 	} {
 		_ = mustFail(t, restrictedSession(t, Options{Timeout: 100 * time.Millisecond}), statement, CodeLimit)
 	}
+	s := restrictedSession(t, Options{})
+	exec(t, s, "UPDATE SET body = word, seen = true")
+	for _, nesting := range [][3]string{
+		{"(", "seen", " OR seen) IS NULL"}, {"length(substr(body, ", "1", "))"}, {"coalesce(", "body", ", body)"},
+		{"(", "seen", " = seen)"}, {"", "body", strings.Repeat(" || body", 100)},
+	} {
+		nested := func(depth int) string {
+			return "SELECT " + strings.Repeat(nesting[0], depth) + nesting[1] + strings.Repeat(nesting[2], depth)
+		}
+		_ = mustFail(t, s, nested(40), CodeLimit)
+		if nesting[0] != "" {
+			exec(t, s, nested(3))
+		}
+	}
 	long := "SELECT '" + strings.Repeat("é", 100) + "b' REGEXP '^é+b$' AS found"
 	if got := exec(t, toySession(t), long).Row(0).Get("found"); got != true {
 		t.Errorf("a long text matches: %v", got)

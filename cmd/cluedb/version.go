@@ -27,5 +27,6 @@ func buildVersion() string {
 
 func describeBuild() string {
 	return fmt.Sprintf("cluedb %s (%s, %s/%s)\n\n%s\n\n%s",
-		buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.TrimSpace(starter.Notice), associations.Notice)
+		buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH,
+		strings.TrimSpace(starter.Notice), associations.Notice)
 }

@@ -144,6 +144,9 @@ func (s *Scope) textFunction(n *Node, name string) (*Expr, error) {
 	case "upper":
 		e.text = func(r Row) string { return strings.ToUpper(of.text(r)) }
 	default:
+		if of.null != nil {
+			err = s.chargeNullTest(of, n.Span)
+		}
 		e.kind, e.number = integer, func(r Row) float64 {
 			if of.isNull(r) {
 				return math.NaN()
@@ -151,5 +154,5 @@ func (s *Scope) textFunction(n *Node, name string) (*Expr, error) {
 			return float64(utf8.RuneCountInString(of.text(r)))
 		}
 	}
-	return e, nil
+	return e, err
 }

@@ -176,7 +176,10 @@ func (s *Scope) compileOperator(n *Node) (*Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		return condition(of.PerRow, func(r Row) bool { return of.Value(r) == nil }), nil
+		if of.null != nil {
+			err = s.chargeNullTest(of, n.Span)
+		}
+		return condition(of.PerRow, func(r Row) bool { return of.Value(r) == nil }), err
 	case "IN", "IN FILE":
 		return s.in(n)
 	case "||":

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cluedb/cluedb/query/internal/syntax"
 	"github.com/cluedb/cluedb/store"
 )
 
@@ -80,6 +81,7 @@ func (s *Scope) field(column store.Column) *Expr {
 	e := &Expr{PerRow: true, null: func(r Row) bool { return !r.fields.Has(name) }}
 	switch column.Kind {
 	case store.Text:
+		s.literalBytes += store.MaxFieldBytes / 8 // A guess at its length bounds what joining it can take.
 		e.kind, e.text = text, func(r Row) string { return r.fields.Text(name) }
 	case store.Number:
 		e.kind, e.number = stored, func(r Row) float64 { return r.fields.Number(name) }
@@ -124,6 +126,10 @@ func (e *Expr) isFalse() func(Row) bool {
 
 func (e *Expr) isNull(r Row) bool { return e.null != nil && e.null(r) }
 
+// chargeNullTest counts the work of asking whether e is NULL. That evaluates it several more
+// times, which nesting would compound.
+func (s *Scope) chargeNullTest(e *Expr, span syntax.Span) error { return s.charge(4*e.work, span) }
+
 // coalesce compiles the first of two values that is not NULL.
 func (s *Scope) coalesce(n *Node) (*Expr, error) {
 	first, err := s.compile(n.operands[0])
@@ -151,8 +157,7 @@ func (s *Scope) coalesce(n *Node) (*Expr, error) {
 		e.truth = func(r Row) bool { return pick(r).truth(r) }
 		e.falsity = func(r Row) bool { return pick(r).isFalse()(r) }
 	}
-	// Each use evaluates the first value twice, which nesting would compound.
-	return e, s.charge(first.work, n.Span)
+	return e, s.chargeNullTest(first, n.Span)
 }
 
 // Assignment compiles a new value for a field, which may be NULL. Unless perRow, it must be a constant.

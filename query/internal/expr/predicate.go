@@ -46,8 +46,8 @@ func (s *Scope) comparison(n *Node) (*Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		// This evaluates each side several times, which nesting would compound.
-		return condition(true, compare(n.op, left.asNumber, right.asNumber)), s.charge(4*(left.work+right.work), n.Span)
+		err = cmp.Or(s.chargeNullTest(left, n.Span), s.chargeNullTest(right, n.Span))
+		return condition(true, compare(n.op, left.asNumber, right.asNumber)), err
 	case left.kind == parts && isLeaf && (n.op == "=" || n.op == "!="):
 		has, err := hasPart([]syntax.Word{{Text: other.text, Span: other.Span}})
 		return condition(true, func(r Row) bool { return has(r) == (n.op == "=") }), err

@@ -23,8 +23,8 @@ var updateStatement = stmt.Statement{
 			"changed text is not embedded again, unless you also set `vector = TEXT field`, which embeds the field's " +
 			"new value. All the records are written or none.",
 		Examples: []string{
-			"IMPORT 'films.csv' AS films KEY id; UPDATE films SET old = year < 2000, title = upper(title) WHERE tag " +
-				"= 'film'",
+			"IMPORT 'films.csv' AS films KEY id",
+			"UPDATE films SET old = year < 2000, title = upper(title) WHERE tag = 'film'",
 			"UPDATE SET vector = [0, 0, 1], year = NULL WHERE key = d1",
 		},
 		Fields: "No rows. Summary: `model`, `updated`.",
@@ -47,7 +47,8 @@ func parseUpdate(p *syntax.Parser) stmt.Action {
 	}
 	p.Require("SET")
 	for more := true; more; more = p.Accept(",") {
-		switch name := parseAssigned(p, u.fields); strings.ToLower(name.Text) {
+		name := parseAssigned(p, u.fields)
+		switch strings.ToLower(name.Text) {
 		case "vector":
 			u.parseVector(p)
 		case "word", "rank", "pos", "length":
