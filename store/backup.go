@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"sync/atomic"
 
@@ -33,14 +34,14 @@ type backedUpModel struct {
 
 // Backup writes all the models to one file, while the store stays in use, and describes them. Each is as it was at one
 // moment. A file that is there is replaced only on success.
-func (s *Store) Backup(ctx context.Context, file string) ([]Info, error) {
-	models, err := s.Models(ctx)
+func (s *Store) Backup(ctx context.Context, file string) (written []Info, err error) {
+	models, err := s.manifests(ctx)
 	if err != nil {
 		return nil, err
 	}
 	err = atomicfile.Write(file, func(w io.Writer) (err error) {
 		archive := zip.NewWriter(cancellableWriter{ctx, w})
-		models, err = s.writeBackup(ctx, archive, models)
+		written, err = s.writeBackup(ctx, archive, models)
 		if err != nil {
 			return err
 		}
@@ -49,11 +50,14 @@ func (s *Store) Backup(ctx context.Context, file string) ([]Info, error) {
 	if err != nil {
 		return nil, err
 	}
-	return models, nil
+	return written, nil
 }
 
-// writeBackup returns the models as it wrote them, without any that were dropped meanwhile.
-func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []Info) (written []Info, err error) {
+// writeBackup returns the models as it wrote them, under the names that they had at the start,
+// and without any that were dropped meanwhile.
+func (s *Store) writeBackup(
+	ctx context.Context, archive *zip.Writer, models []catalog.Manifest,
+) (written []Info, err error) {
 	folder := func(name string) createBlob {
 		return func(blob string) (io.Writer, error) {
 			return archive.CreateHeader(&zip.FileHeader{Name: path.Join(name, blob), Method: zip.Store})
@@ -62,7 +66,7 @@ func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []I
 	format := 1 // the oldest that can hold the models
 	list := make([]backedUpModel, 0, len(models))
 	for _, model := range models {
-		info, hasFields, err := s.backUp(ctx, model.Name, folder(strconv.Itoa(len(list))))
+		info, hasFields, err := s.backUp(ctx, model, folder(strconv.Itoa(len(list))))
 		if errors.Is(err, ErrNoModel) {
 			continue
 		}
@@ -85,11 +89,8 @@ func (s *Store) writeBackup(ctx context.Context, archive *zip.Writer, models []I
 	return written, writeBlob(folder(""), backupModels, asJSON(list))
 }
 
-func (s *Store) backUp(ctx context.Context, name string, create createBlob) (_ Info, hasFields bool, err error) {
-	if s.generations != "" && s.cached(name).snapshot == nil {
-		defer s.latest.Delete(name) // All the models together may not fit in memory.
-	}
-	snapshot, err := s.Model(name).Snapshot(ctx)
+func (s *Store) backUp(ctx context.Context, m catalog.Manifest, create createBlob) (_ Info, hasFields bool, err error) {
+	snapshot, err := s.follow(ctx, m)
 	if err != nil {
 		return Info{}, false, err
 	}
@@ -97,7 +98,35 @@ func (s *Store) backUp(ctx context.Context, name string, create createBlob) (_ I
 	if err != nil {
 		return Info{}, false, err
 	}
-	return infoOf(snapshot.manifest), len(b.schema) > 0, b.write(create, false)
+	info := infoOf(snapshot.manifest)
+	info.Name, info.TextModel = m.Name, m.TextModel
+	return info, len(b.schema) > 0, b.write(create, false)
+}
+
+// follow returns a model that was listed earlier, even if it has been renamed since. If it is
+// gone, it returns any that has replaced it. It leaves no model in memory that was not there.
+func (s *Store) follow(ctx context.Context, listed catalog.Manifest) (*Snapshot, error) {
+	for {
+		models, err := s.manifests(ctx)
+		if err != nil {
+			return nil, err
+		}
+		name := listed.Name
+		// A rename keeps it.
+		i := slices.IndexFunc(models, func(m catalog.Manifest) bool { return m.Log == listed.Log })
+		if i >= 0 {
+			name = models[i].Name
+		}
+		loaded := s.generations == "" || s.cached(name).snapshot != nil
+		snapshot, err := s.Model(name).Snapshot(ctx)
+		if !loaded {
+			s.latest.Delete(name) // All the models together may not fit in memory.
+		}
+		movedAgain := i >= 0 && (errors.Is(err, ErrNoModel) || err == nil && snapshot.manifest.Log != listed.Log)
+		if !movedAgain {
+			return snapshot, err
+		}
+	}
 }
 
 // Restore puts the models of a backup into the store, all or none, and describes

@@ -110,9 +110,9 @@ func TestBackupLeavesOutAModelDroppedMeanwhile(t *testing.T) {
 	ctx, s := t.Context(), openStore(t, Memory)
 	must(s.Create(ctx, "dropped", 2))
 	must(s.Create(ctx, "kept", 2))
-	listed := must(s.Models(ctx))
+	listed := must(s.manifests(ctx))
 	check(s.Drop(ctx, "dropped"))
-	if got, err := s.writeBackup(ctx, zip.NewWriter(io.Discard), listed); err != nil || !slices.Equal(got, listed[1:]) {
+	if got, err := s.writeBackup(ctx, zip.NewWriter(io.Discard), listed); err != nil || !slices.Equal(got, []Info{infoOf(listed[1])}) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

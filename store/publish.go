@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/cluedb/cluedb/store/internal/catalog"
 	"github.com/cluedb/cluedb/store/internal/generation"
@@ -110,7 +111,13 @@ func (s *Store) discard(ctx context.Context, replaced ...catalog.Manifest) {
 	for _, m := range replaced {
 		s.generations.Remove(m.Generation)
 	}
-	_ = s.sweep(context.WithoutCancel(ctx))
+	// A cancelled write tidies up too, but does not wait long for another process.
+	const grace = 100 * time.Millisecond
+	tidying, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	defer stop()
+	_ = s.sweep(tidying)
 }
 
 func (s *Store) sweep(ctx context.Context) error {

@@ -119,10 +119,16 @@ func (s *Store) Shutdown(ctx context.Context) error {
 
 // Models describes the models, in order of name.
 func (s *Store) Models(ctx context.Context) (models []Info, err error) {
+	manifests, err := s.manifests(ctx)
+	for _, m := range manifests {
+		models = append(models, infoOf(m))
+	}
+	return models, err
+}
+
+func (s *Store) manifests(ctx context.Context) (models []catalog.Manifest, err error) {
 	err = s.catalog.View(ctx, func(tx *catalog.Tx) error {
-		for _, m := range tx.Models() {
-			models = append(models, infoOf(m))
-		}
+		models = tx.Models()
 		return nil
 	})
 	return models, err

@@ -1,13 +1,16 @@
 package store
 
 import (
+	"archive/zip"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cluedb/cluedb/store/internal/catalog"
 )
@@ -143,5 +146,67 @@ func TestPutsAmongManyModelsSurviveAKill(t *testing.T) {
 		if !sameEntries(got, want.entries()) || len(models) != MaxModels || formatOf(dir) != 1 {
 			t.Errorf("%d words and %d models in format %d", len(got), len(models), formatOf(dir))
 		}
+	}
+}
+
+func TestABackupFollowsARenamedModel(t *testing.T) {
+	ctx, s := t.Context(), openStore(t, t.TempDir())
+	want := map[string][]Entry{"a": randomRecords(1, 5, 4), "b": randomRecords(2, 7, 4)}
+	for name, entries := range want {
+		importEntries(ctx, s, name, entries)
+	}
+	listed := must(s.manifests(ctx))
+	check(errors.Join(s.Rename(ctx, "a", "c"), s.Rename(ctx, "b", "a")))
+	file := must(os.Create(filepath.Join(t.TempDir(), "backup")))
+	archive := zip.NewWriter(file)
+	must(s.writeBackup(ctx, archive, listed))
+	check(errors.Join(archive.Close(), file.Close()))
+
+	restored := openStore(t, Memory)
+	must(restored.Restore(ctx, file.Name()))
+	for name, entries := range want {
+		if got := entriesOf(must(restored.Model(name).Snapshot(ctx))); !sameEntries(got, entries) {
+			t.Errorf("%s has %d records, not its own %d", name, len(got), len(entries))
+		}
+	}
+}
+
+func TestACancelledWriteDoesNotWaitToTidyUp(t *testing.T) {
+	dir := t.TempDir()
+	s, holder := must(Open(dir, Options{Wait: time.Hour})), must(Open(dir, Options{Exclusive: true}))
+	defer s.Close()
+	defer holder.Close()
+	must(holder.Create(t.Context(), "a", 2))
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	s.discard(cancelled) // If it waits for the holder, the test times out.
+	if _, err := s.Models(cancelled); !errors.Is(err, context.Canceled) {
+		t.Errorf("the holder let go: %v", err)
+	}
+}
+
+func TestASmallLogAmongManyModelsKeepsFormat1(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	s := openStore(t, dir)
+	for i := range 16 {
+		must(s.Create(ctx, fmt.Sprintf("%0100d", i), 2048))
+	}
+	m := s.Model(fmt.Sprintf("%0100d", 0))
+	for _, e := range randomEntries(1, 400, 2048) {
+		check(m.Put(ctx, e.Word, e.Vector))
+	}
+	check(s.Close())
+	if got := formatOf(dir); got != 1 {
+		t.Errorf("the store has format %d", got)
+	}
+}
+
+func TestAKilledWritersSegmentIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	s, left := openStore(t, dir), filepath.Join(dir, "segments", ".cluedb-1.tmp")
+	check(errors.Join(os.MkdirAll(filepath.Dir(left), 0o777), os.WriteFile(left, nil, 0o666)))
+	must(s.Create(t.Context(), "a", 2))
+	if _, err := os.Stat(left); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("it is still there: %v", err)
 	}
 }

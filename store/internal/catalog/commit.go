@@ -50,13 +50,15 @@ func (w *writer) append(tx *Tx) (err error) {
 	for _, record := range records {
 		size += len(record)
 	}
-	toSegment := w.catalog.dir != "" && m.LogBytes+size > maxLogBytes(w.format)
+	// The format that counts is the one that the store will be left in, which takes a pass over the models to find.
+	logBytes := m.LogBytes + size
+	toSegment := w.catalog.dir != "" && logBytes > maxLogBytes(2) && logBytes > maxLogBytes(w.root.neededFormat())
 	if toSegment {
 		end := segmentEnd(m, len(records), size)
 		if end > m.LogEnd {
 			records = nil
 		}
-		if err := w.requireSpace(0, m.LogBytes+size); err != nil {
+		if err := w.requireSpace(0, logBytes); err != nil {
 			return err
 		}
 		m, err = tx.writeSegment(m, end)

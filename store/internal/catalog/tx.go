@@ -39,8 +39,14 @@ func (tx *Tx) editable() map[string]Manifest {
 	return tx.models
 }
 
-// Commit returns the number of the commit that the transaction sees.
-func (tx *Tx) Commit() uint64 { return tx.root.Commit }
+// Commit returns the number of the commit that the transaction sees, or 0 if a later commit could
+// have the same: a release that knows no marks does not count them.
+func (tx *Tx) Commit() uint64 {
+	if tx.root.marked {
+		return 0
+	}
+	return tx.root.Commit
+}
 
 // Len returns the number of models.
 func (tx *Tx) Len() int { return len(tx.current()) }

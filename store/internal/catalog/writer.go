@@ -75,6 +75,7 @@ func (w *writer) open() (err error) {
 	if err != nil {
 		return err
 	}
+	removeAll(c.obsoleteSegments(w.root)) // A killed writer may have left some.
 	return errors.Join(w.announce(), atomicfile.SyncDir(c.dir))
 }
 
