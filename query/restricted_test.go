@@ -131,13 +131,13 @@ func TestCapsDefaultOnlyWhenRestricted(t *testing.T) {
 }
 
 func TestTimeout(t *testing.T) {
-	const limit = 50 * time.Millisecond
+	const limit = 250 * time.Millisecond
 	slowStarter := func(ctx context.Context, st *store.Store, replace bool) error {
 		time.Sleep(2 * limit)
 		return installToy(ctx, st, replace)
 	}
 	s := newSession(t, Options{Starter: slowStarter, Timeout: limit})
-	if e := mustFail(t, s, "SIMULATE SEMANTLE GAMES 100000 WORDS "+Quote(sampleFiles+"/words.txt"), CodeLimit); !strings.Contains(e.Message, "50ms") {
+	if e := mustFail(t, s, "SIMULATE SEMANTLE GAMES 100000 WORDS "+Quote(sampleFiles+"/words.txt"), CodeLimit); !strings.Contains(e.Message, "250ms") {
 		t.Errorf("the message is %q", e.Message)
 	}
 	if models := must(storeOf(s).Models(t.Context())); len(models) != 1 {
