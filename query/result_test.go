@@ -101,7 +101,7 @@ func TestAStreamedSelectKeepsNoRows(t *testing.T) {
 	s := newSession(t, Options{})
 	importRandom(t, s, words, 64, store.ImportOptions{NoIndex: true})
 	var rows, early, late int
-	before := liveBytes() // Earlier tests may still be letting go of theirs.
+	before := liveBytes()                                        // Earlier tests may still be letting go of theirs.
 	statement := "SELECT word" + strings.Repeat(", vector", 100) // 50 MB in all
 	must(s.Stream(t.Context(), Source{Text: statement}, func(Fields) error {
 		rows++
