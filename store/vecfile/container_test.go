@@ -86,6 +86,7 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 func TestEndlessInputIsRefused(t *testing.T) {
+	skipIfShort(t)
 	start := manyRows(20_000, 3)
 	for _, test := range []struct{ start, repeated, message string }{
 		{"", strings.Repeat("a", 1000), "line 1: the line is longer"},

@@ -92,6 +92,7 @@ func randomModel(t testing.TB, rng *rand.Rand) withFields {
 }
 
 func TestFieldsRoundTrip(t *testing.T) {
+	skipIfShort(t)
 	for seed := range uint64(120) {
 		m := randomModel(t, rand.New(rand.NewPCG(seed, 0)))
 		for _, format := range []Format{CSV, JSONLines} {

@@ -84,3 +84,11 @@ func TestCancellingEndsABlockedRead(t *testing.T) {
 		})
 	}
 }
+
+// skipIfShort spares the run under the race detector a slow test, where quicker ones start the same goroutines.
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow")
+	}
+}

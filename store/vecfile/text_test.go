@@ -227,6 +227,7 @@ func countRows(tb testing.TB, text string) (n int) {
 }
 
 func TestTextAllocatesPerBlockNotPerRow(t *testing.T) {
+	skipIfShort(t)
 	const n = 100_000
 	for _, separator := range []string{" ", ","} {
 		text := strings.ReplaceAll(manyRows(n, 3), " ", separator)

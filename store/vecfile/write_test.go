@@ -65,6 +65,7 @@ func checkWordsSurvive(t *testing.T, path string, format Format, m rows) {
 }
 
 func TestWordsSurviveOrAreRefused(t *testing.T) {
+	skipIfShort(t)
 	path := filepath.Join(t.TempDir(), "v")
 	for _, word := range awkwardWords {
 		odd := row{word, []float32{0, 1, 2}}
