@@ -2,6 +2,8 @@ version: "2"
 
 linters:
   default: standard
+  disable:
+    - govet # make lint runs go vet itself.
   enable:
     - bodyclose
     - errorlint
