@@ -67,17 +67,29 @@ func (s *signals) interruptible() (ctx context.Context, done func()) {
 // little longer: work may be stuck on a pipe that nobody reads.
 func (s *signals) await(work func() error) error {
 	const grace = 3 * time.Second
+	_, err := withGrace(s.ctx, grace, func() (struct{}, error) { return struct{}{}, work() })
+	return err
+}
+
+// withGrace returns what work does, unless ctx ends and a grace period passes first. The work is then left running.
+func withGrace[T any](ctx context.Context, grace time.Duration, work func() (T, error)) (T, error) {
+	var result T
 	done := make(chan error, 1)
-	go func() { done <- work() }()
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
 	select {
 	case err := <-done:
-		return err
-	case <-s.ctx.Done():
+		return result, err
+	case <-ctx.Done():
 	}
 	select {
 	case err := <-done:
-		return err
+		return result, err
 	case <-time.After(grace):
-		return context.Cause(s.ctx)
+		var none T // The work may yet write to result.
+		return none, context.Cause(ctx)
 	}
 }

@@ -46,22 +46,5 @@ type abandonable struct {
 
 func (a abandonable) Write(p []byte) (int, error) {
 	const grace = 100 * time.Millisecond
-	var n int
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		n, err = a.w.Write(p)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return n, err
-	case <-a.ending.Done():
-	}
-	select {
-	case err := <-done:
-		return n, err
-	case <-time.After(grace):
-		return 0, context.Cause(a.ending)
-	}
+	return withGrace(a.ending, grace, func() (int, error) { return a.w.Write(p) })
 }

@@ -77,10 +77,12 @@ func deleteKeys(c *stmt.Call, st *store.Store, words []syntax.Word, ifExists boo
 	}
 	keys := slices.Compact(slices.Sorted(slices.Values(syntax.Texts(words))))
 	err = st.Model(c.Model()).Update(c.Ctx, func(now *store.Snapshot, b *store.Batch) error {
-		keys = slices.DeleteFunc(keys, func(key string) bool {
-			_, exists := now.Get(key)
-			return ifExists && !exists
-		})
+		if ifExists {
+			keys = slices.DeleteFunc(keys, func(key string) bool {
+				_, exists := now.Get(key)
+				return !exists
+			})
+		}
 		for _, key := range keys {
 			b.Delete(key)
 		}

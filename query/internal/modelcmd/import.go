@@ -84,7 +84,7 @@ func (im *importer) parseClauses(p *syntax.Parser) {
 // orExisting wraps an import, which IF NOT EXISTS skips if the model is there.
 func (im *importer) orExisting(load func(*stmt.Call, *store.Store) (*stmt.Result, error)) stmt.Action {
 	return stmt.Writing(func(c *stmt.Call, st *store.Store) (*stmt.Result, error) {
-		if _, exists := findModel(c, im.name.Text); exists && im.ifNew {
+		if im.ifNew && im.exists(c) {
 			return useExisting(c, im.name.Text)
 		}
 		result, err := load(c, st)
@@ -93,6 +93,11 @@ func (im *importer) orExisting(load func(*stmt.Call, *store.Store) (*stmt.Result
 		}
 		return result, err
 	})
+}
+
+func (im *importer) exists(c *stmt.Call) bool {
+	_, ok := findModel(c, im.name.Text)
+	return ok
 }
 
 // findModel takes a store that cannot be read for one without the model, as the write will report it.
@@ -148,7 +153,7 @@ func (im *importer) load(c *stmt.Call, st *store.Store, file syntax.Word, open o
 	if im.fields != nil {
 		opts.Fields = *im.fields
 	}
-	if _, exists := findModel(c, im.name.Text); exists && im.append {
+	if im.append && im.exists(c) {
 		// A title such as 1984 is text like the model's others, even if it is alone in its file.
 		v, err := c.View(im.name.Text)
 		if err != nil {

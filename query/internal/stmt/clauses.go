@@ -57,14 +57,19 @@ const MaxWords = 1000
 
 // ParseWords parses a list of words to look up. It is not nil, even if empty.
 func ParseWords(p *syntax.Parser) []syntax.Word {
-	words := []syntax.Word{}
+	return ParseList(p, func() syntax.Word { return p.Phrase(syntax.WordSlot) })
+}
+
+// ParseList parses a list of at most MaxWords items. It is not nil, even if empty.
+func ParseList[T any](p *syntax.Parser, parseItem func() T) []T {
+	items := []T{}
 	p.Items(func() {
-		if len(words) == MaxWords {
+		if len(items) == MaxWords {
 			p.TooLarge("this list can hold at most %d words", MaxWords)
 		}
-		words = append(words, p.Phrase(syntax.WordSlot))
+		items = append(items, parseItem())
 	})
-	return words
+	return items
 }
 
 // ParseChoice parses one of some names, bare or quoted, in any case. others describes what

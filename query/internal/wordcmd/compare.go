@@ -44,16 +44,11 @@ type comparison func(ctx context.Context, names []string, terms []solve.Term) (*
 func parseComparison(compare comparison) func(*syntax.Parser) stmt.Action {
 	return func(p *syntax.Parser) stmt.Action {
 		start := p.Peek().Start
-		var items []syntax.Term
-		p.Items(func() {
-			if len(items) == stmt.MaxWords {
-				p.TooLarge("this list can hold at most %d words", stmt.MaxWords)
-			}
+		items := stmt.ParseList(p, func() syntax.Term {
 			if p.AtText() {
-				items = append(items, p.Text())
-			} else {
-				items = append(items, syntax.Term{Word: p.Phrase(syntax.WordSlot)})
+				return p.Text()
 			}
+			return syntax.Term{Word: p.Phrase(syntax.WordSlot)}
 		})
 		span := p.Since(start)
 		return func(c *stmt.Call) (*stmt.Result, error) {

@@ -168,8 +168,7 @@ func (n near) searchGroup(
 		if t.Vector == nil {
 			continue
 		}
-		own := t.Keys
-		matches := slices.DeleteFunc(found[0], func(m store.Match) bool { return slices.Contains(own, m.Word) })
+		matches := slices.DeleteFunc(found[0], func(m store.Match) bool { return slices.Contains(t.Keys, m.Word) })
 		results[i], found = append([]store.Match{}, matches[:min(len(matches), n.limit)]...), found[1:]
 	}
 	return results, nil
@@ -181,15 +180,16 @@ func evaluate(c *stmt.Call, v *stmt.View, group []query) ([]stmt.Total, error) {
 		return totals, err
 	}
 	totals := make([]stmt.Total, len(group))
+	unknown := func(term syntax.Term) bool {
+		if !term.IsWord() {
+			return false
+		}
+		_, known := c.Find(v, term.Text)
+		return !known
+	}
 	for i, q := range group {
 		// The error for an unknown word costs a pass over the model, for its suggestions.
-		if slices.ContainsFunc(q.sum.Terms, func(term syntax.Term) bool {
-			if !term.IsWord() {
-				return false
-			}
-			_, known := c.Find(v, term.Text)
-			return !known
-		}) {
+		if slices.ContainsFunc(q.sum.Terms, unknown) {
 			continue
 		}
 		total, err := c.Sum(v, q.sum)
